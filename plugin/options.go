@@ -1,0 +1,48 @@
+package plugin
+
+// Options configure the plugin. The zero value works.
+//
+// The rest comes from the build: its mode from the definition of process.env.NODE_ENV (without one, production when
+// the build minifies, as in esbuild), and source maps from its Sourcemap option.
+type Options struct {
+	// Root is the project's folder. Scope ids and the names in the output come from paths relative to it, so they are
+	// the same on any machine. The default is the build's working directory.
+	Root string
+
+	// SSR compiles for rendering on a server, and enters each rendered component in ssrContext.modules.
+	SSR bool
+
+	// SeparateRender keeps _sfc_render beside the script in production too, instead of inlining the template in setup().
+	SeparateRender bool
+
+	// HMR gives each component an __hmrId and a record in Vue's hot-update runtime, and fills Module.Component.
+	HMR bool
+
+	// AbsoluteAssets turns absolute asset URLs in templates ("/logo.png") into imports, like relative ones.
+	AbsoluteAssets bool
+
+	// CustomElement says, by absolute path, which files are custom elements, whose styles go into the component.
+	// The default is those that end in ".ce.vue".
+	CustomElement func(path string) bool
+
+	// CustomBlock turns a custom block, such as <i18n>, into a module: it sets Code and Loader. If the module's
+	// default export is a function, that is called with the component. A block left with no Loader is ignored, as
+	// all are when CustomBlock is nil.
+	CustomBlock Step
+
+	// Before and After run around the compiler, at each load of a component: Before on the text of the .vue file,
+	// After on the module that it became. Outside esbuild's "file" namespace, Before gets no text and may supply it.
+	Before, After Step
+
+	// Preprocess turns a <style> block into plain CSS, and a <template> in another language into HTML. It sees every
+	// style block, plain ones too, before scoping. The default runs the project's own Sass, Less, Stylus, Pug, PostCSS
+	// and Tailwind, on blocks and on imported files; whoever replaces it also loads such files.
+	Preprocess Step
+
+	// AfterStyle runs on each <style> block's finished CSS, at each load. It takes the sheet over by changing Loader:
+	// then Code goes to esbuild as it is.
+	AfterStyle Step
+
+	// SassPrelude is put before each Sass block and file by the default Preprocess.
+	SassPrelude string
+}
