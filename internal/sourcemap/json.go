@@ -1,0 +1,165 @@
+package sourcemap
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// document is a Map as JSON has it.
+type document struct {
+	Version        int       `json:"version"`
+	SourceRoot     string    `json:"sourceRoot,omitempty"`
+	Sources        []string  `json:"sources"`
+	SourcesContent []*string `json:"sourcesContent"`
+	Names          []string  `json:"names"`
+	Mappings       string    `json:"mappings"`
+}
+
+// JSON encodes the map.
+func (m *Map) JSON() []byte {
+	doc := document{
+		Version:        3,
+		Sources:        make([]string, len(m.Sources)),
+		SourcesContent: make([]*string, len(m.Sources)),
+		Names:          append([]string{}, m.Names...),
+		Mappings:       string(encodeSegments(m.Segments)),
+	}
+	for i, source := range m.Sources {
+		doc.Sources[i] = source.Name
+		if source.Text != "" {
+			doc.SourcesContent[i] = &m.Sources[i].Text
+		}
+	}
+	data, _ := json.Marshal(doc) // strings and numbers always encode
+	return data
+}
+
+// URL returns the map as a data URL, for a sourceMappingURL comment.
+func (m *Map) URL() string {
+	return "data:application/json;base64," + base64.StdEncoding.EncodeToString(m.JSON())
+}
+
+// Decode reads a version 3 map. Its sourceRoot becomes part of each source's name.
+func Decode(data []byte) (*Map, error) {
+	var doc document
+	if err := json.Unmarshal(data, &doc); err != nil {
+		return nil, fmt.Errorf("source map: %w", err)
+	}
+	if doc.SourceRoot != "" && !strings.HasSuffix(doc.SourceRoot, "/") {
+		doc.SourceRoot += "/"
+	}
+	m := &Map{Names: doc.Names, Sources: make([]Source, len(doc.Sources))}
+	for i, name := range doc.Sources {
+		m.Sources[i].Name = doc.SourceRoot + name
+		if i < len(doc.SourcesContent) && doc.SourcesContent[i] != nil {
+			m.Sources[i].Text = *doc.SourcesContent[i]
+		}
+	}
+	if !m.decodeSegments(doc.Mappings) {
+		return nil, errors.New(`source map: "mappings" is malformed`)
+	}
+	slices.SortStableFunc(m.Segments, func(a, b Segment) int {
+		return cmp.Or(cmp.Compare(a.GeneratedLine, b.GeneratedLine), cmp.Compare(a.GeneratedColumn, b.GeneratedColumn))
+	})
+	return m, nil
+}
+
+func encodeSegments(segments []Segment) []byte {
+	out := make([]byte, 0, 6*len(segments))
+	var last Segment // each field is written as its change from here
+	for i, s := range segments {
+		if i > 0 && s.GeneratedLine == last.GeneratedLine {
+			out = append(out, ',')
+		}
+		for ; last.GeneratedLine < s.GeneratedLine; last.GeneratedLine++ {
+			out, last.GeneratedColumn = append(out, ';'), 0
+		}
+		out, last.GeneratedColumn = appendVLQ(out, s.GeneratedColumn-last.GeneratedColumn), s.GeneratedColumn
+		if s.Source == Unmapped {
+			continue
+		}
+		out, last.Source = appendVLQ(out, s.Source-last.Source), s.Source
+		out, last.Line = appendVLQ(out, s.Line-last.Line), s.Line
+		out, last.Column = appendVLQ(out, s.Column-last.Column), s.Column
+		if s.Name != Unmapped {
+			out, last.Name = appendVLQ(out, s.Name-last.Name), s.Name
+		}
+	}
+	return out
+}
+
+func (m *Map) decodeSegments(text string) (ok bool) {
+	var last Segment
+	fields := [...]*int32{&last.GeneratedColumn, &last.Source, &last.Line, &last.Column, &last.Name}
+	for line := range strings.SplitSeq(text, ";") {
+		for rest := range strings.SplitSeq(line, ",") {
+			n := 0
+			for ; rest != "" && n < len(fields); n++ {
+				var change int32
+				if change, rest, ok = cutVLQ(rest); !ok {
+					return false
+				}
+				if *fields[n] += change; *fields[n] < 0 {
+					return false
+				}
+			}
+			s := last
+			if n < 4 {
+				s.Source, s.Line, s.Column = Unmapped, 0, 0
+			}
+			if n < 5 {
+				s.Name = Unmapped
+			}
+			if rest != "" || n == 2 || n == 3 || int(s.Source) >= len(m.Sources) || int(s.Name) >= len(m.Names) {
+				return false
+			}
+			if n > 0 {
+				m.Segments = append(m.Segments, s)
+			}
+		}
+		last.GeneratedLine++
+		last.GeneratedColumn = 0
+	}
+	return true
+}
+
+const (
+	digits   = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+	vlqBits  = 5
+	vlqMore  = 1 << vlqBits
+	vlqValue = vlqMore - 1
+)
+
+func appendVLQ(out []byte, n int32) []byte {
+	v := uint32(n) << 1
+	if n < 0 {
+		v = uint32(-n)<<1 | 1
+	}
+	for ; v >= vlqMore; v >>= vlqBits {
+		out = append(out, digits[v&vlqValue|vlqMore])
+	}
+	return append(out, digits[v])
+}
+
+func cutVLQ(text string) (n int32, rest string, ok bool) {
+	var v uint32
+	for i := 0; i < len(text) && i*vlqBits < 32; i++ {
+		digit := strings.IndexByte(digits, text[i])
+		if digit < 0 {
+			break
+		}
+		v |= uint32(digit&vlqValue) << (i * vlqBits)
+		if digit&vlqMore == 0 {
+			if n = int32(v >> 1); v&1 != 0 {
+				n = -n
+			}
+			return n, text[i+1:], true
+		}
+	}
+	return 0, "", false
+}
