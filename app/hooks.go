@@ -1,0 +1,65 @@
+package app
+
+import (
+	"regexp"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/plugin"
+)
+
+// A phase is a place in the loader's order, as a Vite plugin's enforce chooses it.
+type phase int
+
+const (
+	phasePre    phase = iota // on the text as loaded, before Vue and before preprocessors
+	phaseNormal              // after Vue; for a sheet, on its finished CSS
+	phasePost                // after globs, workers and new URL()
+)
+
+// virtualNamespace holds the modules that hooks.resolve names and that are no files.
+const virtualNamespace = "virtual"
+
+// hooks are where a config's plugins join the build. Any of them may be nil. All but the first and the last three
+// are called from many goroutines.
+type hooks struct {
+	// start runs before a production build, and once for a development server.
+	start func() error
+
+	// resolve sees import paths that match resolveFilter (nil: all), after aliases and before esbuild. An id is an
+	// absolute path with an optional query, or anything else for a virtual module; "" leaves the path to esbuild.
+	resolveFilter *regexp.Regexp
+	resolve       func(path, importer string) (id string, external bool, err error)
+
+	// wants says whether load or transform may act on an id. If not, plain scripts go to esbuild unread.
+	wants func(id string) bool
+
+	// load may supply a module's Code, before the file is read. The module's id is Path + Suffix.
+	load func(module *plugin.Module) (loaded bool, err error)
+
+	// transform changes a module's Code in place, and appends to its Maps. A module of a type that the loader does not
+	// know has LoaderNone, and is taken as JavaScript if a hook loads or changes it.
+	transform func(at phase, module *plugin.Module) error
+
+	// html changes a page: at phasePre before it is read for scripts and assets, at phasePost when it is finished.
+	html func(at phase, file, text string) (string, error)
+
+	// generate sees the finished output before it is written, and returns it with its changes.
+	generate func(files []outputFile) ([]outputFile, error)
+
+	// written runs after the output is in place.
+	written func(files []outputFile) error
+
+	// end runs last in every production build, with its errors.
+	end func(errors []api.Message) error
+}
+
+// An outputFile is a File with what Rollup's bundle says of it.
+type outputFile struct {
+	File
+	name   string // before the pattern was applied: "index", "logo.png"
+	source string // the absolute path of its asset, or of a chunk's entry module; may be ""
+
+	isChunk, isEntry, isDynamicEntry bool
+	imports, dynamicImports, css     []string // a chunk's, as paths inside Outdir
+}
