@@ -1,0 +1,118 @@
+// The child's entry: runs the functions that Go calls, and carries their calls back to Go. See child.go for frames.
+import fs from 'node:fs'
+import module from 'node:module'
+import net from 'node:net'
+import { StringDecoder } from 'node:string_decoder'
+
+/**
+ * @typedef {object} Go Calls the handlers of one request, or else those of the process.
+ * @property {(name: string, args: unknown) => Promise<any>} call
+ * @property {(name: string, args: unknown) => any} callSync Blocks the whole process until Go has answered.
+ *
+ * @typedef {{ message: string, stack?: string, file?: string, line?: number, column?: number }} Failure
+ * @typedef {{ id: number, name?: string, module?: string, within?: number, value?: any, error?: Failure }} Frame
+ */
+
+const [marker, descriptor] = process.argv.splice(2)
+module.enableCompileCache?.()
+
+/** @type {Map<number, (answer: Frame) => void>} */
+const waiting = new Map()
+let lastID = 0
+
+/** @param {Frame} frame */
+function send(frame) {
+  const bytes = Buffer.from(`${marker}${JSON.stringify({ ...frame, value: frame.value ?? null })}\n`)
+  for (let at = 0; at < bytes.length; ) at += retrying(() => fs.writeSync(Number(descriptor), bytes, at))
+}
+
+/** Repeats a read or write on a pipe that is not ready. @param {() => number} transfer */
+function retrying(transfer) {
+  for (;;) {
+    try {
+      return transfer()
+    } catch (error) {
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EAGAIN') process.exit(1)
+    }
+  }
+}
+
+const buffer = Buffer.allocUnsafe(1 << 16)
+const decoder = new StringDecoder()
+let unfinished = ''
+
+/** Takes the first `size` bytes of the buffer. It runs no user code, so it is never entered twice. @param {number} size */
+function receive(size) {
+  const lines = decoder.write(buffer.subarray(0, size)).split('\n')
+  lines[0] = unfinished + lines[0]
+  unfinished = lines.pop() ?? ''
+  for (const line of lines) {
+    /** @type {Frame} */
+    const frame = JSON.parse(line)
+    if (frame.name) {
+      serve(frame)
+    } else {
+      waiting.get(frame.id)?.(frame)
+      waiting.delete(frame.id)
+    }
+  }
+  return true
+}
+
+// With onread, the stream holds nothing back, so a synchronous read can carry on where it stopped.
+const input = new net.Socket(/** @type {any} */ ({ fd: 0, readable: true, writable: false, onread: { buffer, callback: receive } }))
+input.on('close', () => process.exit(0)).resume()
+// Whoever asks for the standard input must not get at the frames.
+Object.defineProperty(process, 'stdin', { value: new net.Socket(), configurable: true })
+
+/** @param {number} within @returns {Go} */
+function goWithin(within) {
+  /** @type {(name: string, value: unknown, take: (answer: Frame) => void) => number} */
+  const ask = (name, value, take) => {
+    waiting.set(++lastID, take)
+    send({ id: lastID, name, within, value })
+    return lastID
+  }
+  /** @param {Frame} answer */
+  const valueOf = ({ value, error }) => {
+    if (error) throw new Error(error.message)
+    return value
+  }
+  return {
+    call: (name, args) => new Promise(resolve => ask(name, args, resolve)).then(valueOf),
+    callSync(name, args) {
+      let answer = { id: 0 }
+      const id = ask(name, args, frame => (answer = frame))
+      const pipe = /** @type {any} */ (input)._handle
+      pipe.setBlocking(true)
+      while (waiting.has(id)) receive(retrying(() => fs.readSync(0, buffer)) || process.exit(0))
+      pipe.setBlocking(false)
+      return valueOf(answer)
+    },
+  }
+}
+
+/** @type {Record<string, Promise<any>>} */
+const modules = {}
+
+/** @param {Frame} call */
+async function serve({ id, module = '', name = '', value }) {
+  try {
+    const exports = await (modules[module] ??= import(new URL(`../../${module}`, import.meta.url).href))
+    send({ id, value: await exports[name](value, goWithin(id)) })
+  } catch (thrown) {
+    send({ id, error: failureOf(thrown) })
+  }
+}
+
+/** @param {any} thrown @returns {Failure} */
+function failureOf(thrown) {
+  const { file, line, column } = thrown?.place ?? {}
+  return {
+    message: String(thrown?.message ?? thrown),
+    stack: String(thrown?.stack ?? ''),
+    file: typeof file === 'string' ? file : '',
+    line: Math.trunc(line) || 0,
+    column: Math.trunc(column) || 0,
+  }
+}

@@ -1,0 +1,188 @@
+// Package node runs JavaScript in one long-lived Node.js child process.
+//
+// Go calls exported functions of embedded ES modules, any number at once, and those may call back into Go, also
+// synchronously. The child starts at the first call, starts again after it died, and exits with its parent.
+package node
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+	"time"
+)
+
+// DefaultTimeout is how long a child may stay silent while calls wait for it.
+const DefaultTimeout = 2 * time.Minute
+
+// ErrClosed is the error of calls on a Process that has been closed.
+var ErrClosed = errors.New("the Node.js process has been closed")
+
+// Options configure a Process.
+type Options struct {
+	Dir     string        // the child's working directory
+	Output  io.Writer     // takes what JavaScript prints; nil means os.Stderr
+	Timeout time.Duration // zero means DefaultTimeout
+}
+
+// Scripts are the JavaScript files of a package under internal/. They are laid out in the child as in the
+// repository, so they can import each other by relative paths.
+type Scripts struct {
+	Package string
+	Files   fs.FS // holds js/*.mjs
+}
+
+// A Request calls the function Export of the module js/Module.mjs, with Args and a handle for calling back.
+type Request struct {
+	Scripts        Scripts
+	Module, Export string
+	Args           any
+	Handlers       Handlers // what the function may call until it returns
+}
+
+// Handlers are Go functions that JavaScript calls by name. Each call has its own goroutine.
+type Handlers map[string]Handler
+
+// A Handler answers one call from JavaScript.
+type Handler func(args json.RawMessage) (any, error)
+
+// Typed makes a Handler that decodes its argument.
+func Typed[A, R any](handle func(A) (R, error)) Handler {
+	return func(raw json.RawMessage) (any, error) {
+		var args A
+		if err := json.Unmarshal(raw, &args); err != nil {
+			return nil, err
+		}
+		return handle(args)
+	}
+}
+
+// An Error is an exception that JavaScript threw.
+type Error struct {
+	Message string `json:"message"`
+	Stack   string `json:"stack"`
+	File    string `json:"file"`   // "" if unknown
+	Line    int    `json:"line"`   // from 1; 0 if unknown
+	Column  int    `json:"column"` // from 0, in UTF-16 units
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// A Process is a Node.js child, running or not. It is safe for concurrent use.
+type Process struct {
+	options Options
+
+	starting sync.Mutex // held while a child starts and repeats the setup calls
+
+	mu       sync.Mutex
+	child    *child
+	setup    []Request
+	handlers Handlers
+	closed   bool
+}
+
+// New starts nothing.
+func New(options Options) *Process {
+	if options.Output == nil {
+		options.Output = os.Stderr
+	}
+	if options.Timeout == 0 {
+		options.Timeout = DefaultTimeout
+	}
+	return &Process{options: options, handlers: Handlers{}}
+}
+
+// Sibling returns another Process with the same options, for work that would keep this one busy for long.
+func (p *Process) Sibling() *Process { return New(p.options) }
+
+// Dir is the child's working directory.
+func (p *Process) Dir() string { return p.options.Dir }
+
+// Start starts the child ahead of the first call, without waiting for it. That call reports a failure.
+func (p *Process) Start() { _, _ = p.running() }
+
+// Handle makes a function available to JavaScript at any time, behind the Handlers of a Request.
+func (p *Process) Handle(name string, handler Handler) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.handlers[name] = handler
+}
+
+// Call runs a request and decodes what it returns into result, unless that is nil. An exception is an *Error.
+func (p *Process) Call(request Request, result any) error {
+	c, err := p.running()
+	if err != nil {
+		return err
+	}
+	return c.call(request, result)
+}
+
+// Setup is Call for a request that leaves state in the child. If it succeeds, it is repeated in each later child.
+func (p *Process) Setup(request Request, result any) error {
+	if err := p.Call(request, result); err != nil {
+		return err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.setup = append(p.setup, request)
+	return nil
+}
+
+// Restart ends the child, and with it Node's cache of modules. The next call starts another.
+func (p *Process) Restart() {
+	p.mu.Lock()
+	c := p.child
+	p.child = nil
+	p.mu.Unlock()
+	if c != nil {
+		c.stop()
+	}
+}
+
+// Close ends the child, fails the calls that wait for it, and returns once it has gone.
+func (p *Process) Close() {
+	p.mu.Lock()
+	p.closed = true
+	p.mu.Unlock()
+	p.Restart()
+}
+
+func (p *Process) running() (*child, error) {
+	p.starting.Lock()
+	defer p.starting.Unlock()
+	c, setup, err := p.current()
+	if err != nil {
+		return nil, err
+	}
+	for _, request := range setup {
+		if err := c.call(request, nil); err != nil {
+			p.Restart()
+			return nil, fmt.Errorf("after Node.js was restarted: %w", err)
+		}
+	}
+	return c, nil
+}
+
+// current returns the child, and the setup calls that it lacks if it is new.
+func (p *Process) current() (*child, []Request, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		return nil, nil, ErrClosed
+	}
+	if p.child != nil && p.child.alive() {
+		return p.child, nil, nil
+	}
+	c, err := start(p.options, p.handler)
+	p.child = c
+	return c, p.setup, err
+}
+
+func (p *Process) handler(name string) Handler {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.handlers[name]
+}
