@@ -1,0 +1,159 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"github.com/evanw/esbuild/pkg/cli"
+
+	"github.com/esvue/esvue/app"
+)
+
+// A buildCommand is one call of "bundle".
+type buildCommand struct {
+	options        app.Options
+	metafile       string
+	watch, analyze bool
+
+	logLevel       api.LogLevel
+	logLimit       int
+	stdout, stderr console
+}
+
+func runBuild(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	start := time.Now()
+	var b buildCommand
+	flags := b.flags()
+	operands, err := flags.parse(args)
+	if err == nil {
+		err = chooseInputs(&b.options, operands)
+	}
+	if err == nil {
+		err = b.setUpOutput(stdout, stderr)
+	}
+	if err != nil {
+		return flags.stop(err, stdout, stderr)
+	}
+	if len(operands) == 0 && b.options.Config == "" && !holdsProject(".") {
+		say(stderr, "%s\nThis folder has no index.html to build. In a clone of esvue, try:\n\n  go run ./cmd/bundle --install fixtures/demo\n", buildHelp)
+		return exitUsage
+	}
+	if b.watch {
+		return b.keepBuilding(ctx)
+	}
+
+	delayGC(256)
+	project, err := app.Open(b.options)
+	if err != nil {
+		return b.finish(&app.Result{Errors: app.Messages(err)}, start)
+	}
+	defer b.close(project)
+	return b.build(ctx, project, start)
+}
+
+func (b *buildCommand) flags() *flagSet {
+	flags := projectFlags("bundle", buildHelp, &b.options)
+	flags.flags = append(flags.flags,
+		flag{"--outdir=", func(value string) error { return setPath(&b.options.Outdir, value) }},
+		flag{"--metafile=", func(value string) error { return setPath(&b.metafile, value) }},
+		boolFlag("--analyze", &b.analyze),
+		boolFlag("--watch", &b.watch),
+		boolFlag("--ssr", &b.options.SSR),
+		switchFlag("--manifest", func(on bool) {
+			if b.options.Manifest = ""; on {
+				b.options.Manifest = app.DefaultManifest
+			}
+		}),
+	)
+	return flags
+}
+
+// setUpOutput follows esbuild's flags for logging.
+func (b *buildCommand) setUpOutput(stdout, stderr io.Writer) error {
+	logging, err := cli.ParseBuildOptions(append([]string{"--log-level=info", "--log-limit=" + strconv.Itoa(defaultLogLimit)}, b.options.EsbuildFlags...))
+	b.logLevel, b.logLimit = logging.LogLevel, cmp.Or(logging.LogLimit, math.MaxInt)
+	b.stdout, b.stderr = newConsole(stdout, logging.Color), newConsole(stderr, logging.Color)
+	if b.metafile != "" || b.analyze {
+		b.options.Esbuild = func(options *api.BuildOptions) { options.Metafile = true }
+	}
+	return err
+}
+
+// logs reports whether --log-level lets a level through.
+func (b *buildCommand) logs(level api.LogLevel) bool {
+	return b.logLevel != api.LogLevelSilent && b.logLevel <= level
+}
+
+func holdsProject(dir string) bool {
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read holds nothing for us
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		return entry.Name() == "index.html" || strings.HasPrefix(entry.Name(), "vite.config.")
+	})
+}
+
+// build runs one build, and returns its exit status.
+func (b *buildCommand) build(ctx context.Context, project *app.Project, start time.Time) int {
+	stopProgress := func() {}
+	if b.logs(api.LogLevelInfo) {
+		stopProgress = b.stderr.progress("Building")
+	}
+	built := make(chan *app.Result, 1)
+	go func() { built <- project.Build() }()
+	select {
+	case result := <-built:
+		stopProgress()
+		return b.finish(result, start)
+	case <-ctx.Done():
+		stopProgress()
+		say(b.stderr, "Interrupted\n")
+		return exitInterrupted
+	}
+}
+
+// finish prints what a build has to say, and returns its exit status.
+func (b *buildCommand) finish(result *app.Result, start time.Time) int {
+	if b.metafile != "" && len(result.Errors) == 0 {
+		if err := writeFile(b.metafile, result.Metafile); err != nil {
+			result.Errors = app.Messages(err)
+		}
+	}
+	if b.logs(api.LogLevelWarning) {
+		b.stderr.messages(nil, result.Warnings, b.logLimit)
+	}
+	if len(result.Errors) > 0 {
+		if b.logs(api.LogLevelError) {
+			b.stderr.messages(result.Errors, nil, b.logLimit)
+			say(b.stderr, "%s\n", b.stderr.paint(red, count(len(result.Errors), "error")))
+		}
+		return exitFailed
+	}
+	if b.analyze {
+		say(b.stdout, "%s", api.AnalyzeMetafile(result.Metafile, api.AnalyzeMetafileOptions{Color: b.stdout.color}))
+	}
+	if b.logs(api.LogLevelInfo) {
+		b.stdout.report(result, start)
+	}
+	return exitOK
+}
+
+func writeFile(path, text string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(text), 0o666)
+}
+
+func (b *buildCommand) close(project *app.Project) {
+	if err := project.Close(); err != nil && b.logs(api.LogLevelWarning) {
+		b.stderr.messages(nil, app.Messages(err), b.logLimit)
+	}
+}

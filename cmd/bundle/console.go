@@ -1,0 +1,103 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"golang.org/x/term"
+)
+
+// say writes for people to read. If that fails, there is nowhere left to say so.
+func say(w io.Writer, format string, args ...any) {
+	_, _ = fmt.Fprintf(w, format, args...)
+}
+
+// A console is a stream that people read.
+type console struct {
+	io.Writer
+	terminal, color bool
+}
+
+// newConsole colours only a terminal, and not under NO_COLOR, unless choice says otherwise.
+func newConsole(w io.Writer, choice api.StderrColor) console {
+	file, ok := w.(*os.File)
+	terminal := ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+	return console{w, terminal, choice == api.ColorAlways || choice == api.ColorIfTerminal && terminal && os.Getenv("NO_COLOR") == ""}
+}
+
+// Parameters of the terminal's "select graphic rendition".
+const (
+	bold    = "1"
+	dim     = "2"
+	red     = "31"
+	green   = "32"
+	magenta = "35"
+	cyan    = "36"
+)
+
+func (c console) paint(style, text string) string {
+	if !c.color || text == "" {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+const defaultLogLimit = 20
+
+// messages prints warnings, then errors, as esbuild does: at most limit of each, or defaultLogLimit for 0.
+func (c console) messages(errors, warnings []api.Message, limit int) {
+	limit = cmp.Or(limit, defaultLogLimit)
+	c.list(warnings, api.WarningMessage, limit)
+	c.list(errors, api.ErrorMessage, limit)
+}
+
+func (c console) list(messages []api.Message, kind api.MessageKind, limit int) {
+	shown := messages[:min(limit, len(messages))]
+	for _, text := range api.FormatMessages(shown, api.FormatMessagesOptions{Kind: kind, Color: c.color, TerminalWidth: 120}) {
+		say(c, "%s", text)
+	}
+	if more := len(messages) - len(shown); more > 0 {
+		say(c, "… and %d more\n\n", more)
+	}
+}
+
+// progress shows, from one second on, that work is still going, until stop is called.
+func (c console) progress(label string) (stop func()) {
+	const delay = time.Second
+	start, done := time.Now(), make(chan struct{})
+	var shown sync.WaitGroup
+	shown.Go(func() {
+		for wait := delay; ; wait = 100 * time.Millisecond {
+			select {
+			case <-done:
+				if wait != delay {
+					say(c, "\r\x1b[K")
+				}
+				return
+			case <-time.After(wait):
+			}
+			if !c.terminal {
+				say(c, "%s…\n", label)
+				return
+			}
+			// The cursor rests at the start, so that whatever else is printed covers the line.
+			say(c, "\x1b[K%s\r", c.paint(dim, fmt.Sprintf("%s… %.1f s", label, time.Since(start).Seconds())))
+		}
+	})
+	return func() {
+		close(done)
+		shown.Wait()
+	}
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

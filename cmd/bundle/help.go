@@ -1,0 +1,82 @@
+package main
+
+import (
+	"cmp"
+	"runtime/debug"
+	"strings"
+)
+
+// version is set by the release command's linker flags. Without it, the module's own version is shown.
+var version string
+
+func versionLine() string {
+	own, esbuild := "(devel)", ""
+	if info, ok := debug.ReadBuildInfo(); ok {
+		own = info.Main.Version
+		for _, module := range info.Deps {
+			if module.Path == "github.com/evanw/esbuild" {
+				esbuild = ", esbuild " + strings.TrimPrefix(module.Version, "v")
+			}
+		}
+	}
+	return "esvue " + cmp.Or(version, own) + " (Vue 3.5" + esbuild + ")"
+}
+
+const buildHelp = `Build a Vue project, by Vite's conventions.
+
+Usage:
+  bundle [DIR | PAGE.html... | ENTRY...] [flags]   build for production; DIR defaults to .
+  bundle dev [DIR] [flags]                         serve with hot updates
+  bundle compile FILE... [flags]                   print compiled components
+
+Flags:
+  --outdir=DIR              where the output goes (default: dist, in the project)
+  --install                 first run the project's package manager, if its packages are missing
+  --watch                   build again after each change
+  --manifest                write .vite/manifest.json, for a server's own pages
+  --ssr                     build the entries for rendering under Node
+  --metafile=FILE           write esbuild's description of the build
+  --analyze                 print what makes up each output file
+` + projectFlagsHelp + `
+  --help, --version
+
+esbuild's build flags work too, such as --sourcemap, --minify=false, --target=es2020,
+--define:NAME=VALUE, --external:NAME and --log-level=error.
+
+Examples:
+  bundle --install fixtures/demo              the demo, in a clone of esvue
+  bundle --base=/app/ --sourcemap             the project in this folder, served under /app/
+  bundle src/index.ts --packages=external     a library
+  bundle src/entry-server.ts --ssr --outdir=dist/server
+`
+
+// projectFlagsHelp describes projectFlags.
+const projectFlagsHelp = `  --mode=NAME               chooses the .env files, and is import.meta.env.MODE
+  --base=URL                where the app is served (default: /)
+  --alias:FROM=TO           rewrite import paths, as in --alias:@=./src
+  --config=FILE             the Vite config (default: vite.config.*); --config=false reads none
+  --skip-plugin=NAME        leave out one of the config's plugins
+  --custom-element=GLOB     compile these files as custom elements (default: *.ce.vue)
+  --sass-prelude=TEXT       put TEXT before each Sass block and file
+  --inline-template=false   keep _sfc_render beside the script in production too`
+
+const compileHelp = `Print the module that each .vue file compiles to.
+
+Usage:
+  bundle compile FILE... [flags]
+
+Flags:
+  --mode=MODE               production (the default) or development
+  --ssr                     compile for rendering on a server
+  --inline-template=false   keep _sfc_render beside the script in production too
+  --custom-element=GLOB     compile these files as custom elements (default: *.ce.vue)
+  --scope-id=ID             the scope id, without "data-v-" (default: a hash)
+  --json                    print a line of JSON for each file, in any order:
+                            {"file", "code", "lang", "styles", "errors", "warnings"}
+  --ast[=transformed]       print the template's tree as JSON, after parsing or after transforming
+
+Examples:
+  bundle compile src/App.vue --mode=development
+  bundle compile --json src/components/*.vue
+  bundle compile --ast src/App.vue
+`

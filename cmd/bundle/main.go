@@ -1,0 +1,50 @@
+// Bundle builds, serves and compiles Vue projects. Run it with --help for its flags.
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+)
+
+// Exit statuses.
+const (
+	exitOK          = 0
+	exitFailed      = 1 // errors in the input
+	exitUsage       = 2 // a wrong call
+	exitInterrupted = 130
+)
+
+func main() {
+	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func run(args []string, stdout, stderr io.Writer) int {
+	command := ""
+	if len(args) > 0 {
+		command = args[0]
+	}
+	if command == "compile" {
+		return runCompile(args[1:], stdout, stderr)
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	return runBuild(ctx, args, stdout, stderr)
+}
+
+// delayGC lets the heap reach about this many megabytes before the first collection, which most runs then never pay
+// for. Later ones come as usual, so that a large job's memory stays in proportion. GOGC overrides it.
+func delayGC(megabytes int) {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	const firstHeap = 4 // megabytes, at 100 percent
+	debug.SetGCPercent(100 * megabytes / firstHeap)
+	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, 150)
+}

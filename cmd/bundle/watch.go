@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/app"
+	"github.com/esvue/esvue/internal/watch"
+)
+
+// keepBuilding builds after each change, until it is interrupted.
+func (b *buildCommand) keepBuilding(ctx context.Context) int {
+	watcher, err := watch.New()
+	if err != nil {
+		return b.finish(&app.Result{Errors: app.Messages(err)}, time.Now())
+	}
+	defer func() { _ = watcher.Close() }() // the process is ending
+	for ctx.Err() == nil {
+		if err := b.watchProject(ctx, watcher); err != nil {
+			return b.finish(&app.Result{Errors: app.Messages(err)}, time.Now())
+		}
+	}
+	return exitOK
+}
+
+// watchProject opens the project and builds it after each change, until a change needs it opened again.
+func (b *buildCommand) watchProject(ctx context.Context, watcher *watch.Watcher) error {
+	start := time.Now()
+	project, err := app.Open(b.options)
+	if err != nil {
+		b.finish(&app.Result{Errors: app.Messages(err)}, start)
+		root, err := filepath.Abs(b.options.Root)
+		if err == nil {
+			err = watcher.Tree(root, nil)
+		}
+		if err == nil {
+			b.nextChange(ctx, watcher, func(string) bool { return true })
+		}
+		return err
+	}
+	defer b.close(project)
+
+	// The tree is watched before the first build reads it, so that no save goes unseen.
+	options := project.Options()
+	isOutput := func(path string) bool { return path == b.metafile || watch.Within(options.Outdir, path) }
+	if err := errors.Join(watcher.Tree(options.Root, isOutput), watcher.Files(project.ConfigFiles()...)); err != nil {
+		return err
+	}
+	for {
+		failed := b.build(ctx, project, start) != exitOK
+		files, dirs := project.Watched()
+		if err := errors.Join(watcher.Files(files...), watcher.Folders(dirs...)); err != nil {
+			return err
+		}
+		files = slices.Concat(files, project.ConfigFiles())
+		if options.PublicDir != "" {
+			dirs = append(dirs, options.PublicDir)
+		}
+		// After an error any file may be the one that was missing.
+		batch := b.nextChange(ctx, watcher, func(path string) bool {
+			return !isOutput(path) && (failed || covers(path, files) ||
+				slices.ContainsFunc(dirs, func(dir string) bool { return watch.Within(dir, path) }))
+		})
+		reopen := slices.ContainsFunc(batch.Paths, func(path string) bool { return covers(path, project.ConfigFiles()) })
+		if reopen || batch.Err != nil {
+			return nil
+		}
+		start = time.Now()
+		project.Invalidate(batch.Paths...)
+	}
+}
+
+// nextChange waits for a change that matters. If it is interrupted, that is the batch's Err.
+func (b *buildCommand) nextChange(ctx context.Context, watcher *watch.Watcher, matters func(path string) bool) watch.Batch {
+	if ctx.Err() == nil && b.logs(api.LogLevelInfo) {
+		say(b.stdout, "%s\n", b.stdout.paint(dim, "Watching for changes"))
+	}
+	for {
+		select {
+		case <-ctx.Done():
+			return watch.Batch{Err: ctx.Err()}
+		case batch := <-watcher.Changes():
+			if batch.Err != nil || slices.ContainsFunc(batch.Paths, matters) {
+				return batch
+			}
+		}
+	}
+}
+
+// covers reports whether a changed path is one of the files, or a folder above one.
+func covers(changed string, files []string) bool {
+	return slices.ContainsFunc(files, func(file string) bool { return watch.Within(changed, file) })
+}
