@@ -234,3 +234,22 @@ func isNameByte(c byte) bool { return isWordByte(c) || c == '-' || c >= 0x80 }
 func isWordByte(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_'
 }
+
+// bindVars turns each v-bind() in a declaration into a var().
+func (s *sheet) bindVars() {
+	for i := range s.nodes {
+		n := &s.nodes[i]
+		if n.kind != declarationNode || !n.edited && !strings.Contains(s.raw(n.value), "v-bind") {
+			continue
+		}
+		value, out, copied := s.value(n), s.scratch[:0], 0
+		for call := range bindCalls(value) {
+			out = append(append(out, value[copied:call.start]...), "var(--"...)
+			out = append(append(out, VarName(s.options.ID, call.expr(value), s.options.Production, false)...), ')')
+			copied = call.end
+		}
+		if s.scratch = out; copied > 0 {
+			n.edit(string(out) + value[copied:])
+		}
+	}
+}
