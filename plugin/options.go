@@ -1,5 +1,7 @@
 package plugin
 
+import "github.com/esvue/esvue/sfc"
+
 // Options configure the plugin. The zero value works.
 //
 // The rest comes from the build: its mode from the definition of process.env.NODE_ENV (without one, production when
@@ -15,8 +17,14 @@ type Options struct {
 	// SeparateRender keeps _sfc_render beside the script in production too, instead of inlining the template in setup().
 	SeparateRender bool
 
-	// HMR gives each component an __hmrId and a record in Vue's hot-update runtime, and fills Module.Component.
+	// HMR gives each component an __hmrId and a record in Vue's hot-update runtime, and fills Component.Hashes.
 	HMR bool
+
+	// Template holds the template compiler's options, and the caller's own transforms.
+	//PENDING Template sfc.TemplateSettings
+
+	// PropsDestructure says what destructuring the result of defineProps does.
+	PropsDestructure sfc.PropsDestructure
 
 	// AbsoluteAssets turns absolute asset URLs in templates ("/logo.png") into imports, like relative ones.
 	AbsoluteAssets bool
@@ -42,6 +50,9 @@ type Options struct {
 	// AfterStyle runs on each <style> block's finished CSS, at each load. It takes the sheet over by changing Loader:
 	// then Code goes to esbuild as it is.
 	AfterStyle Step
+
+	// CSSModules configures <style module>. Its Root and Load default to the build's.
+	CSSModules sfc.ModuleOptions
 
 	// SassPrelude is put before each Sass block and file by the default Preprocess.
 	SassPrelude string

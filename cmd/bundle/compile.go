@@ -13,6 +13,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/plugin"
 	"github.com/esvue/esvue/sfc"
@@ -112,8 +113,8 @@ func (c *compileCommand) optionsFor(file string) sfc.Options {
 	return options
 }
 
-func (c *compileCommand) compile(files *fileReader, file string) sfc.Result {
-	source, err := files.read(file)
+func (c *compileCommand) compile(file string) sfc.Result {
+	source, err := fscache.ReadText(file)
 	if err != nil {
 		return sfc.Result{Diagnostics: diag.List{{Message: err.Error()}}}
 	}
@@ -133,10 +134,9 @@ func (c *compileCommand) printRecords(files []string, stdout io.Writer) (failed 
 		}
 	}
 	inParallel(len(files), func(next func() (int, bool)) {
-		var reader fileReader
 		lines := make([]byte, 0, 2*flushAt)
 		for i, ok := next(); ok; i, ok = next() {
-			result := c.compile(&reader, files[i])
+			result := c.compile(files[i])
 			if result.Diagnostics.HasErrors() {
 				anyFailed.Store(true)
 			}
@@ -154,9 +154,8 @@ func (c *compileCommand) printRecords(files []string, stdout io.Writer) (failed 
 func (c *compileCommand) printInOrder(files []string, stdout io.Writer, stderr console) (failed bool, err error) {
 	texts, problems := make([]string, len(files)), make([]diag.List, len(files))
 	inParallel(len(files), func(next func() (int, bool)) {
-		var reader fileReader
 		for i, ok := next(); ok; i, ok = next() {
-			result := c.compile(&reader, files[i])
+			result := c.compile(files[i])
 			texts[i], problems[i] = result.Module, result.Diagnostics
 		}
 	})

@@ -14,7 +14,8 @@ import (
 // A Package is a folder with a package.json.
 type Package struct {
 	Dir                             string
-	Name, Main, Types, TSConfig     string
+	Name, Version                   string
+	Main, Types, TSConfig           string
 	Exports, Imports, TypesVersions jsonc.Value
 }
 
@@ -46,6 +47,8 @@ func newPackage(dir string, root jsonc.Value) *Package {
 		switch key {
 		case "name":
 			p.Name = value.Text()
+		case "version":
+			p.Version = value.Text()
 		case "main":
 			p.Main = value.Text()
 		case "typings":

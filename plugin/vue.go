@@ -1,0 +1,50 @@
+package plugin
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/packagejson"
+)
+
+// installedVue finds the vue package that the project sees, or else a file in dir.
+func (b *build) installedVue(dir string) *packagejson.Package {
+	for _, start := range []string{b.root, dir} {
+		for above := range fscache.Ancestors(start) {
+			if vue := b.packages.In(filepath.Join(above, "node_modules", "vue")); vue != nil {
+				return vue
+			}
+		}
+	}
+	return nil
+}
+
+// checkVue refuses a Vue that is too old to run the output.
+func (b *build) checkVue(component string) error {
+	vue := b.installedVue(filepath.Dir(component))
+	if vue == nil {
+		return nil // it may be external or aliased; if not, esbuild will miss it
+	}
+	var major, minor int
+	if _, err := fmt.Sscanf(vue.Version, "%d.%d", &major, &minor); err == nil && (major < 3 || major == 3 && minor < 5) {
+		return fmt.Errorf(`esvue compiles for Vue 3.5, but %s is version %s: run "npm install vue@3.5", or the like for your package manager`, vue.Dir, vue.Version)
+	}
+	return nil
+}
+
+// explainMissingVue turns esbuild's error for each file that imports a missing vue into one that says what to run.
+func (b *build) explainMissingVue(errors []api.Message) []api.Message {
+	missesVue := func(message api.Message) bool { return message.Text == `Could not resolve "vue"` }
+	first := slices.IndexFunc(errors, missesVue)
+	if first < 0 || b.installedVue(b.root) != nil {
+		return errors
+	}
+	missing := errors[first]
+	missing.Text += ": it is not installed"
+	missing.Notes = []api.Note{{Text: fmt.Sprintf(`Run "npm install" in %s, or "npm install vue" if its package.json does not list vue. "bundle --install" does the first for you.`, b.root)}}
+	return append([]api.Message{missing}, slices.DeleteFunc(slices.Clone(errors), missesVue)...)
+}
