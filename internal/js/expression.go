@@ -289,7 +289,7 @@ func (p *Parser) tryTSSubscript(start int, operand *Node) *Node {
 		return p.finish(p.link(TSNonNullExpression, start, operand))
 	}
 	var args *Node
-	if !p.try(func() bool { args = p.parseTypeArguments(); return p.canFollowTypeArguments() }) {
+	if !p.try(guessTypeArguments, func() bool { args = p.parseTypeArguments(); return p.canFollowTypeArguments() }) {
 		return nil
 	}
 	n := p.link(TSInstantiationExpression, start, operand)

@@ -150,7 +150,7 @@ func (p *Parser) parseBareArrow(n, param *Node, pos position) *Node {
 func (p *Parser) tryGenericArrow(start int, flags Flags, pos position) *Node {
 	n := p.node(ArrowFunctionExpression, start)
 	n.Flags = flags
-	if !p.try(func() bool { p.parseSignature(n, tColon); return p.tok == tArrow }) {
+	if !p.try(guessGenericArrow, func() bool { p.parseSignature(n, tColon); return p.tok == tArrow }) {
 		return nil
 	}
 	p.checkDistinctParams(n)
@@ -258,10 +258,13 @@ func couldBeParams(items []*Node) bool {
 // tryReturnType decides whether the colon after (a) starts a return type. In x ? (a) : b => c it does
 // only if another colon follows the body, so there the body is parsed too.
 func (p *Parser) tryReturnType(n *Node, pos position) bool {
-	end := n.End
-	ok := p.try(func() bool {
+	end, g := n.End, guessReturnType
+	if pos&beforeColon != 0 {
+		g = guessReturnTypeBeforeColon
+	}
+	ok := p.try(g, func() bool {
 		p.next()
-		if n.Type = p.parseReturnType(); p.tok != tArrow || pos&beforeColon == 0 {
+		if n.Type = p.parseReturnType(); p.tok != tArrow || g == guessReturnType {
 			return p.tok == tArrow
 		}
 		p.parseArrowBody(n, pos)

@@ -21,15 +21,15 @@ func (p *Parser) atModuleDeclaration() bool {
 	return next != tOpenParen && next != tDot
 }
 
-// parseDecoratedItem parses a class whose decorators may stand before export. As in Babel, the export
-// then starts at that word, and its class at the first decorator.
+// parseDecoratedItem parses a class whose decorators may stand before export. As in Babel, both the
+// export and its class then start at the first decorator.
 func (p *Parser) parseDecoratedItem() *Node {
 	class := p.openDecorated(ClassDeclaration)
 	if p.tok != tExport {
 		return p.parseClass(class, false)
 	}
 	n := p.open(ExportNamedDeclaration)
-	if p.eat(tDefault) {
+	if n.Start = class.Start; p.eat(tDefault) {
 		n.Kind = ExportDefaultDeclaration
 	}
 	n.Left = p.parseClass(class, n.Kind == ExportDefaultDeclaration)

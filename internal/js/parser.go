@@ -14,7 +14,7 @@ const (
 	// maxNesting is how deep statements, expressions, patterns, types and JSX elements can nest.
 	maxNesting = 2000
 	// maxChain is how many operators, calls and member accesses can follow one another in an expression.
-	maxChain = 50000
+	maxChain = 10000
 	// A text may be read again this many times over, plus rereadAllowance bytes.
 	maxRereads      = 32
 	rereadAllowance = 1 << 18
@@ -27,14 +27,6 @@ type Options struct {
 	// Ambient reads a declaration file (.d.ts), where everything is as if marked declare. It needs TS.
 	Ambient bool
 }
-
-// An Error is the first syntax error in a text. It is the only kind of error that a Parser returns.
-type Error struct {
-	Offset  int // in bytes, into the whole text
-	Message string
-}
-
-func (e *Error) Error() string { return e.Message }
 
 // A Parser parses any number of texts, and owns their nodes until Reset. Its zero value is ready;
 // it is not safe for concurrent use. Each method parses src[start:end] and gives offsets into src.
@@ -64,8 +56,8 @@ type Parser struct {
 
 	// Back-tracking's own state.
 	speculating int
-	rereads     int          // how many more bytes may be read again
-	deadEnds    map[int]bool // offsets at which a speculation is known to fail
+	rereads     int              // how many more bytes may be read again
+	deadEnds    map[attempt]bool // the guesses known to be wrong
 
 	nodes       slab.Slab[Node]
 	lists       slab.Slab[*Node]
@@ -170,61 +162,6 @@ func (p *Parser) conclude(root *Node) (*Node, error) {
 	return root, nil
 }
 
-// A failure is an error whose message is not put together yet, since back-tracking drops most of them.
-type failure struct {
-	offset  int
-	message string
-	// subject is the text that the message is about; expected is what should have been there.
-	subject, expected string
-	final             bool // a limit was passed, which back-tracking does not undo
-}
-
-const maxSubject = 40
-
-func (f failure) String() string {
-	message := f.message
-	if f.subject != "" {
-		message += " " + strconv.Quote(strings.ToValidUTF8(f.subject[:min(len(f.subject), maxSubject)], ""))
-	}
-	if f.expected != "" {
-		message += ", expected " + strconv.Quote(f.expected)
-	}
-	return message
-}
-
-func (p *Parser) failed() bool { return p.failure.message != "" }
-
-func (p *Parser) raise(f failure) {
-	if !p.failed() {
-		p.failure = f
-		p.failure.offset = min(f.offset, len(p.src))
-	}
-	p.tok, p.start, p.end = tEOF, len(p.src), len(p.src)
-}
-
-func (p *Parser) fail(offset int, message string) { p.raise(failure{offset: offset, message: message}) }
-
-func (p *Parser) failAt(n *Node, message string) { p.fail(int(n.Start), message) }
-
-// failName reports an error whose message ends in the name of n.
-func (p *Parser) failName(n *Node, message string) {
-	p.raise(failure{offset: int(n.Start), message: message, subject: n.Text})
-}
-
-func (p *Parser) abort(message string) {
-	p.raise(failure{offset: p.start, message: message, final: true})
-}
-
-func (p *Parser) unexpected() { p.expected("") }
-
-func (p *Parser) expected(what string) {
-	message := "unexpected"
-	if p.tok == tEOF {
-		message = "unexpected end of code"
-	}
-	p.raise(failure{offset: p.start, message: message, subject: p.text(), expected: what})
-}
-
 // descend enters one level of nesting, and returns what the matching ascend needs.
 func (p *Parser) descend() (outerChain int) {
 	if p.nesting++; p.nesting > maxNesting {
@@ -251,76 +188,6 @@ func (p *Parser) link(kind Kind, start int, left *Node) *Node {
 	n := p.node(kind, start)
 	n.Left = left
 	return n
-}
-
-// A checkpoint is a place that the parser can go back to.
-type checkpoint struct {
-	cursor
-	comments, looseDefaults int
-	failed                  bool
-}
-
-func (p *Parser) mark() checkpoint {
-	return checkpoint{p.cursor, len(p.comments), p.looseDefaults, p.failed()}
-}
-
-// rewind goes back to c, and forgets an error since then.
-func (p *Parser) rewind(c checkpoint) {
-	if c.failed || p.failure.final {
-		return
-	}
-	reached := p.end
-	if p.failed() {
-		reached, p.failure = p.failure.offset, failure{}
-	}
-	p.cursor, p.comments, p.looseDefaults = c.cursor, p.comments[:c.comments], c.looseDefaults
-	if p.rereads -= max(reached-c.end, 0); p.rereads < 0 {
-		p.abort("the code is too ambiguous to parse: add parentheses around its arrow functions and comparisons")
-	}
-}
-
-// try runs parse, and goes back unless that succeeds and returns true. A speculation that fails inside
-// another is remembered, since the parser will come by again.
-func (p *Parser) try(parse func() bool) bool {
-	c := p.mark()
-	if p.deadEnds != nil && p.deadEnds[c.start] {
-		return false
-	}
-	p.speculating++
-	ok := parse() && !p.failed()
-	p.speculating--
-	if !ok {
-		p.noteDeadEnd(c.start)
-		p.rewind(c)
-	}
-	return ok
-}
-
-func (p *Parser) noteDeadEnd(offset int) {
-	if p.speculating > 0 {
-		if p.deadEnds == nil {
-			p.deadEnds = map[int]bool{}
-		}
-		p.deadEnds[offset] = true
-	}
-}
-
-// lookahead reports what test finds from the next token on, and stays at the current one.
-func (p *Parser) lookahead(test func() bool) bool {
-	c := p.mark()
-	p.next()
-	ok := test()
-	p.rewind(c)
-	return ok
-}
-
-// peek returns the token after the current one.
-func (p *Parser) peek() cursor {
-	c := p.mark()
-	p.next()
-	ahead := p.cursor
-	p.rewind(c)
-	return ahead
 }
 
 func (p *Parser) eat(tok token) bool {

@@ -107,7 +107,7 @@ func (w *Walker) walk(n, parent *Node, visit func(Ident)) {
 		return
 	}
 	outer := len(w.declared)
-	w.openScope(n)
+	w.openScope(n, parent)
 	w.stack = append(w.stack, n)
 	// Children is spelled out, less the types, since every template expression comes through here.
 	if n.Decorators != nil {
@@ -131,7 +131,7 @@ func (w *Walker) walk(n, parent *Node, visit func(Ident)) {
 	w.closeScope(outer)
 }
 
-func (w *Walker) openScope(n *Node) {
+func (w *Walker) openScope(n, parent *Node) {
 	outer := len(w.declared)
 	switch n.Kind {
 	case Params, FunctionExpression, ArrowFunctionExpression, FunctionDeclaration, ObjectMethod, ClassMethod:
@@ -141,7 +141,9 @@ func (w *Walker) openScope(n *Node) {
 	case BlockStatement:
 		w.declareBlock(n)
 	case SwitchStatement:
-		w.declareSwitch(n)
+		if !parent.Is(BlockStatement) && !parent.Is(SwitchCase) { // which have declared its names already
+			w.declareSwitch(n)
+		}
 	case CatchClause:
 		w.declared = AppendBindings(w.declared, n.Left)
 	case ForStatement, ForInStatement, ForOfStatement:

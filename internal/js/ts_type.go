@@ -98,7 +98,7 @@ func (p *Parser) parseTypeOperator(inExtends bool) *Node {
 func (p *Parser) parseInferred(inExtends bool) *Node {
 	outer := p.descend()
 	n := p.parseTypeParameterName(p.start)
-	if p.tok == tExtends && !p.try(func() bool {
+	if p.tok == tExtends && !p.try(guessConstraint, func() bool {
 		p.next()
 		n.Type = p.parseUnconditionalType(true)
 		return inExtends || p.tok != tQuestion
@@ -319,7 +319,7 @@ func (p *Parser) tryTypeArguments() *Node {
 	start := p.start
 	n := p.parseTypeArguments()
 	if p.failed() {
-		p.noteDeadEnd(start)
+		p.noteDeadEnd(attempt{guessTypeArguments, start})
 	}
 	return n
 }
