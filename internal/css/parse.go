@@ -69,7 +69,7 @@ func (s *sheet) name(n *node) string {
 
 // parse builds s.nodes. It accepts what PostCSS accepts, which is far more than CSS.
 func (s *sheet) parse() {
-	s.nodes = append(s.nodes[:0], node{kind: atRuleNode})
+	s.nodes = append(s.nodes[:0], node{kind: atRuleNode, name: run{1, 1}, value: run{1, 1}})
 	if s.tokenize(); !s.ok() {
 		return
 	}
