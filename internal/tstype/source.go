@@ -72,9 +72,10 @@ func parseSource(file *diag.File, findBlocks func(*diag.File) []Block) *source {
 		blocks = findBlocks(file)
 	}
 	var parser js.Parser
+	ambient := strings.Contains(filepath.Base(file.Name), ".d.")
 	scripts := make([]Script, 0, len(blocks))
 	for _, block := range blocks {
-		options := js.Options{TS: isTypeScript("." + block.Lang), JSX: strings.HasSuffix(block.Lang, "x")}
+		options := js.Options{TS: isTypeScript("." + block.Lang), JSX: strings.HasSuffix(block.Lang, "x"), Ambient: ambient}
 		program, err := parser.Program(file.Text, block.Start, block.End, options)
 		if syntax, ok := errors.AsType[*js.Error](err); ok {
 			if !utf8.ValidString(file.Text) {
