@@ -15,7 +15,7 @@ type member struct {
 	value     typ      // its node is nil if there is no annotation; for a method, the return type
 	signature *js.Node // nil if the member is computed, not written
 	optional  bool
-	partial   bool // missing from some part of a union
+	partial   bool // missing from some part of a union; only noted beyond Vue
 	absent    bool // picked from a type that lacks it; value is then the Pick
 }
 

@@ -121,7 +121,7 @@ func (r *Resolver) props(t typ) ([]Prop, *failure) {
 		}
 		start := len(names)
 		names = r.inferMember(&m).appendNames(names)
-		props = append(props, Prop{Key: m.key, Optional: m.optional, Types: slices.Clip(names[start:])})
+		props = append(props, Prop{Key: m.key, Optional: m.optional || m.partial, Types: slices.Clip(names[start:])})
 	}
 	return props, nil
 }
