@@ -1,0 +1,194 @@
+package compiler
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+)
+
+// transformAssetURLs turns the URLs in an element's attributes into imports.
+func (c *Context) transformAssetURLs(n *Node) {
+	assets := c.opts.AssetURLs
+	if assets == nil || len(n.Props) == 0 {
+		return
+	}
+	holdURLs := defaultURLAttributes(n.Tag)
+	if assets.Tags != nil {
+		holdURLs = slices.Concat(assets.Tags[n.Tag], assets.Tags["*"])
+	}
+	for i := 0; len(holdURLs) > 0 && i < len(n.Props); i++ {
+		if p := n.Props[i]; !p.IsDirective && p.HasValue && slices.Contains(holdURLs, p.Name) {
+			c.transformURL(n, p)
+		}
+	}
+	if n.Tag == "img" || n.Tag == "source" {
+		for _, p := range n.Props {
+			if !p.IsDirective && p.Name == "srcset" {
+				c.transformSrcset(p)
+			}
+		}
+	}
+}
+
+var mediaAttributes, linkAttributes = [...]string{"src", "poster"}, [...]string{"href", "xlink:href"}
+
+func defaultURLAttributes(tag string) []string {
+	switch tag {
+	case "img", "source":
+		return mediaAttributes[:1]
+	case "video":
+		return mediaAttributes[:]
+	case "image", "use":
+		return linkAttributes[:]
+	}
+	return nil
+}
+
+func (c *Context) transformURL(n *Node, p *Prop) {
+	// Only on a media element is "#a" an import of a package's own; elsewhere it names a fragment.
+	isMedia := slices.Contains(mediaAttributes[:], p.Name) && slices.Contains(defaultURLAttributes(n.Tag), p.Name)
+	if !c.isAsset(p.Value) || p.Value == "#" || strings.HasPrefix(p.Value, "#") && !isMedia {
+		return
+	}
+	if c.isUnderBase(p.Value) {
+		p.Value = joinURL(c.opts.AssetURLs.Base, p.Value)
+		return
+	}
+	value, hasFragment := c.importAsset(p.Value)
+	if hasFragment && c.hoistsAssets() {
+		same := func(hoist *Expr) bool { return hoist.Kind == SimpleExpression && hoist.Content == value.Content }
+		if at := slices.IndexFunc(c.ast.Hoists, same); at >= 0 {
+			value = c.hoisted(at).constant(CanStringify)
+		} else {
+			value = c.Hoist(value)
+		}
+	}
+	c.bindInstead(p, value.at(p.ValueSpan))
+}
+
+func (c *Context) hoistsAssets() bool { return c.opts.HoistStatic && !c.opts.SSR }
+
+func (c *Context) isUnderBase(address string) bool {
+	return c.opts.AssetURLs.Base != "" && strings.HasPrefix(address, ".")
+}
+
+func (c *Context) isAsset(address string) bool {
+	if address != "" && strings.IndexByte(".~@#", address[0]) >= 0 {
+		return true
+	}
+	scheme, _, hasScheme := strings.Cut(strings.TrimSpace(address), ":")
+	hasScheme = hasScheme && !strings.ContainsAny(scheme, "/?#")
+	return c.opts.AssetURLs.IncludeAbsolute && !hasScheme && !strings.HasPrefix(address, "//")
+}
+
+// importAsset gives the code for an asset's final URL.
+func (c *Context) importAsset(address string) (code *Expr, hasFragment bool) {
+	if rest, isModule := strings.CutPrefix(address, "~"); isModule {
+		address = strings.TrimPrefix(rest, "/")
+	}
+	address = strings.TrimSpace(address)
+	if address == "" {
+		return c.code(`""`).constant(CanStringify), false
+	}
+	cut := indexFrom(address, 1, '#')
+	if address[0] == '#' {
+		cut = len(address)
+	}
+	file, fragment := address[:cut], address[cut:]
+	query := indexFrom(file, 0, '?')
+	file = strings.ReplaceAll(file[:query], `\`, "/") + file[query:]
+	if decoded, err := url.PathUnescape(file); err == nil {
+		file = decoded
+	}
+	if dir := c.opts.AssetURLs.Dir; dir != "" && file[0] == '.' {
+		file = "./" + path.Join(dir, file)
+	}
+	code = c.Import(file)
+	if fragment != "" {
+		code.Content = c.concat(code.Content, " + ", c.quote(escapeFragment(fragment)))
+	}
+	return code, fragment != ""
+}
+
+func escapeFragment(fragment string) string {
+	var escaped []byte
+	for _, c := range []byte(fragment) {
+		if strings.IndexByte("\t\n\r \"'<>\\^`{|}", c) >= 0 {
+			escaped = fmt.Appendf(escaped, "%%%02X", c)
+		} else {
+			escaped = append(escaped, c)
+		}
+	}
+	return string(escaped)
+}
+
+// joinURL resolves a relative address in a base, which may have a host.
+func joinURL(base, address string) string {
+	origin, dir := "", base
+	if parsed, err := url.Parse(base); err == nil && parsed.Host != "" {
+		origin, dir = (&url.URL{Scheme: parsed.Scheme, Host: parsed.Host}).String(), "/"+parsed.EscapedPath()
+	}
+	end := min(indexFrom(address, 0, '?'), indexFrom(address, 0, '#'))
+	return origin + path.Join(dir, address[:end]) + address[end:]
+}
+
+// A candidate is one image of a srcset. Its descriptor, if any, starts with a space.
+type candidate struct{ address, descriptor string }
+
+func parseSrcset(srcset string) (candidates []candidate) {
+	dataHeader := ""
+	for item := range strings.SplitSeq(srcset, ",") {
+		var image candidate
+		if fields := strings.Fields(item); len(fields) > 1 {
+			image = candidate{fields[0], " " + fields[1]}
+		} else if len(fields) == 1 {
+			image.address = fields[0]
+		}
+		// The first comma of a data URL is a part of it.
+		if dataHeader == "" && strings.HasPrefix(strings.ToLower(image.address), "data:") {
+			dataHeader = image.address + ","
+			continue
+		}
+		image.address, dataHeader = dataHeader+image.address, ""
+		candidates = append(candidates, image)
+	}
+	return candidates
+}
+
+func (c *Context) transformSrcset(p *Prop) {
+	candidates := parseSrcset(p.Value)
+	isAsset := func(image candidate) bool { return image.address != "" && c.isAsset(image.address) }
+	if !slices.ContainsFunc(candidates, isAsset) {
+		return
+	}
+	texts, code, imports := make([]string, len(candidates)), c.expr(CompoundExpression), false
+	for i, image := range candidates {
+		switch {
+		case c.isUnderBase(image.address):
+			image.address = joinURL(c.opts.AssetURLs.Base, image.address)
+			c.push(code, c.str(image.address))
+		case isAsset(image):
+			asset, _ := c.importAsset(image.address)
+			c.push(code, asset)
+			imports = true
+		default:
+			c.push(code, c.str(image.address))
+		}
+		texts[i] = image.address + image.descriptor
+		if i < len(candidates)-1 {
+			c.push(code, c.raw(c.concat(" + ", c.quote(image.descriptor+", "), " + ")))
+		} else if image.descriptor != "" {
+			c.push(code, c.raw(c.concat(" + ", c.quote(image.descriptor))))
+		}
+	}
+	if !imports {
+		p.Value = strings.Join(texts, ", ")
+		return
+	}
+	if c.hoistsAssets() {
+		code = c.Hoist(code)
+	}
+	c.bindInstead(p, code.constant(CanStringify))
+}

@@ -1,0 +1,117 @@
+package compiler
+
+import (
+	"strings"
+
+	"github.com/esvue/esvue/diag"
+)
+
+// Limits on a template. Past one, it is refused.
+const (
+	maxDepth       = 2000
+	maxAttributes  = 1000
+	maxDiagnostics = 100
+)
+
+// A problem is a kind of error, under the code that Vue has for it.
+type problem struct {
+	code    diag.Code
+	message string
+}
+
+var (
+	errCDATA            = problem{"CDATA_IN_HTML_CONTENT", "a CDATA section can stand only inside SVG or MathML"}
+	errDuplicateAttr    = problem{"DUPLICATE_ATTRIBUTE", "this element already has the attribute "}
+	errEOFBeforeTagName = problem{"EOF_BEFORE_TAG_NAME", "the file ends where a tag's name should start"}
+	errEOFInCDATA       = problem{"EOF_IN_CDATA", `this CDATA section has no "]]>"`}
+	errEOFInComment     = problem{"EOF_IN_COMMENT", `this comment has no "-->"`}
+	errEOFInTag         = problem{"EOF_IN_TAG", "the file ends inside this tag; is a quote or a \">\" missing?"}
+	errNoAttrValue      = problem{"MISSING_ATTRIBUTE_VALUE", `a value must follow "="`}
+	errNoEndTagName     = problem{"MISSING_END_TAG_NAME", "this end tag has no name"}
+	errCharInAttrName   = problem{"UNEXPECTED_CHARACTER_IN_ATTRIBUTE_NAME", `an attribute's name cannot hold a quote or "<"`}
+	errCharInAttrValue  = problem{"UNEXPECTED_CHARACTER_IN_UNQUOTED_ATTRIBUTE_VALUE", "a value that holds this character needs quotes"}
+	errEqualsBeforeName = problem{"UNEXPECTED_EQUALS_SIGN_BEFORE_ATTRIBUTE_NAME", `"=" has no attribute name before it`}
+	errInstruction      = problem{"UNEXPECTED_QUESTION_MARK_INSTEAD_OF_TAG_NAME", `"<?" can stand only inside SVG or MathML`}
+	errSolidus          = problem{"UNEXPECTED_SOLIDUS_IN_TAG", `in a tag, "/" can stand only before ">"`}
+	errStrayEndTag      = problem{"X_INVALID_END_TAG", "no open element matches the end tag "}
+	errNoEndTag         = problem{"X_MISSING_END_TAG", "missing end tag for "}
+	errOpenInterp       = problem{"X_MISSING_INTERPOLATION_END", "this interpolation has no closing "}
+	errNoDirectiveName  = problem{"X_MISSING_DIRECTIVE_NAME", `a directive's name must follow "v-"`}
+	errOpenDynamicArg   = problem{"X_MISSING_DYNAMIC_DIRECTIVE_ARGUMENT_END", `this dynamic argument has no "]"; it cannot hold spaces`}
+
+	errIfNoExp         = problem{"X_V_IF_NO_EXPRESSION", "v-if and v-else-if need a condition"}
+	errIfSameKey       = problem{"X_V_IF_SAME_KEY", "an earlier branch of this v-if has the same key"}
+	errElseAlone       = problem{"X_V_ELSE_NO_ADJACENT_IF", "v-else and v-else-if must directly follow a v-if or a v-else-if"}
+	errForNoExp        = problem{"X_V_FOR_NO_EXPRESSION", `v-for needs an expression, such as "item in items"`}
+	errForMalformed    = problem{"X_V_FOR_MALFORMED_EXPRESSION", `v-for must have the form "item in items"`}
+	errForKeyPlacement = problem{"X_V_FOR_TEMPLATE_KEY_PLACEMENT", "this key belongs on the <template v-for> around the element"}
+	errBindNoExp       = problem{"X_V_BIND_NO_EXPRESSION", "v-bind needs an expression"}
+	errBindSameName    = problem{"X_V_BIND_INVALID_SAME_NAME_ARGUMENT", "v-bind with a dynamic argument needs an expression"}
+	errOnNoExp         = problem{"X_V_ON_NO_EXPRESSION", "v-on needs a handler or a modifier"}
+	errVNodeHooks      = problem{"X_VNODE_HOOKS", "write @vue:mounted and its like instead of @vnode-mounted"}
+	errSlotDirective   = problem{"X_V_SLOT_UNEXPECTED_DIRECTIVE_ON_SLOT_OUTLET", "<slot> cannot take this directive"}
+	errSlotMixed       = problem{"X_V_SLOT_MIXED_SLOT_USAGE", "the component has a v-slot of its own; move that to a <template> too"}
+	errSlotDuplicate   = problem{"X_V_SLOT_DUPLICATE_SLOT_NAMES", "this slot is already filled"}
+	errSlotExtraneous  = problem{"X_V_SLOT_EXTRANEOUS_DEFAULT_SLOT_CHILDREN", "this content is outside the <template> that fills the default slot"}
+	errSlotMisplaced   = problem{"X_V_SLOT_MISPLACED", "v-slot belongs on a component, or on a <template> directly inside one"}
+	errModelNoExp      = problem{"X_V_MODEL_NO_EXPRESSION", "v-model needs an expression"}
+	errModelMalformed  = problem{"X_V_MODEL_MALFORMED_EXPRESSION", "v-model needs a variable or a property to assign to"}
+	errModelOnScope    = problem{"X_V_MODEL_ON_SCOPE_VARIABLE", "v-model cannot assign to a variable of v-for or v-slot"}
+	errModelOnProps    = problem{"X_V_MODEL_ON_PROPS", "v-model cannot assign to a prop; use defineModel(), or v-bind and an update event"}
+	errModelOnConst    = problem{"X_V_MODEL_ON_CONST", "v-model cannot assign to a constant"}
+	errExpression      = problem{"X_INVALID_EXPRESSION", "invalid expression: "}
+	errKeepAlive       = problem{"X_KEEP_ALIVE_INVALID_CHILDREN", "<KeepAlive> takes exactly one child"}
+	errCacheHandlers   = problem{"X_CACHE_HANDLER_NOT_SUPPORTED", "the option CacheHandlers needs PrefixIdentifiers"}
+	errScopeID         = problem{"X_SCOPE_ID_NOT_SUPPORTED", "the option ScopeID needs Module"}
+
+	errHTMLNoExp        = problem{"X_V_HTML_NO_EXPRESSION", "v-html needs an expression"}
+	errHTMLWithChildren = problem{"X_V_HTML_WITH_CHILDREN", "v-html would replace this element's children"}
+	errTextNoExp        = problem{"X_V_TEXT_NO_EXPRESSION", "v-text needs an expression"}
+	errTextWithChildren = problem{"X_V_TEXT_WITH_CHILDREN", "v-text would replace this element's children"}
+	errModelElement     = problem{"X_V_MODEL_ON_INVALID_ELEMENT", "v-model works on components, <input>, <textarea> and <select> only"}
+	errModelArg         = problem{"X_V_MODEL_ARG_ON_ELEMENT", "v-model takes an argument on components only"}
+	errModelFile        = problem{"X_V_MODEL_ON_FILE_INPUT_ELEMENT", "a file input is read-only; listen to its change event instead of using v-model"}
+	errModelValue       = problem{"X_V_MODEL_UNNECESSARY_VALUE", "v-model already sets this element's value"}
+	errShowNoExp        = problem{"X_V_SHOW_NO_EXPRESSION", "v-show needs a condition"}
+	errTransition       = problem{"X_TRANSITION_INVALID_CHILDREN", "<Transition> takes exactly one element or component"}
+	errSideEffectTag    = problem{"X_IGNORED_SIDE_EFFECT_TAG", "a template cannot hold <script> or <style>"}
+	errUnsafeAttr       = problem{"X_SSR_UNSAFE_ATTR_NAME", "this attribute's name cannot be written as HTML"}
+	errTeleportTarget   = problem{"X_SSR_NO_TELEPORT_TARGET", `<Teleport> needs a "to"`}
+
+	// Vue has no codes for these.
+	errLimit       = problem{"LIMIT", "this template is past a limit: "}
+	errOnceKey     = problem{"ONCE_NEEDS_KEY", "v-once cannot stand on the only child of a <template> that gives it a key; move it to the <template>"}
+	errTransformed = problem{"TRANSFORMED_TWICE", "this tree has been transformed already; parse the template again"}
+	errNotReady    = problem{"NOT_TRANSFORMED", "a tree must be transformed before it is generated"}
+)
+
+// A reporter collects the diagnostics of one file.
+type reporter struct {
+	file        *diag.File
+	diagnostics diag.List
+}
+
+func (r *reporter) fail(p *problem, span diag.Span, details ...string) {
+	r.report(diag.Diagnostic{Span: span, Code: p.code, Message: p.message + strings.Join(details, "")})
+}
+
+func (r *reporter) report(d diag.Diagnostic) {
+	// Warnings stop earlier, so that they can never crowd out the first error.
+	if len(r.diagnostics) >= maxDiagnostics || d.Warning && len(r.diagnostics) >= maxDiagnostics/2 {
+		return
+	}
+	// SSR walks a slot's content more than once.
+	for _, earlier := range r.diagnostics {
+		if earlier.Span == d.Span && earlier.Message == d.Message {
+			return
+		}
+	}
+	d.File, d.Message = r.file, strings.Clone(d.Message)
+	r.diagnostics = append(r.diagnostics, d)
+}
+
+func spanOf(start, end int) diag.Span { return diag.Span{Start: int32(start), End: int32(end)} }
+
+func spanOfAll(nodes []*Node) diag.Span {
+	return diag.Span{Start: nodes[0].Start, End: nodes[len(nodes)-1].End}
+}

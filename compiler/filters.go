@@ -1,0 +1,51 @@
+package compiler
+
+import (
+	"strings"
+
+	"github.com/esvue/esvue/internal/js"
+)
+
+// rewriteFilters turns Vue 2's "value | first | second(a)" into "_filter_second(_filter_first(value), a)".
+func (c *Context) rewriteFilters(e *Expr) {
+	if e.Kind != SimpleExpression || e.Static || e.has(isProcessed) || strings.IndexByte(e.Content, '|') < 0 {
+		return
+	}
+	c.parseExpression(e, asExpression, nil)
+	pipes := appendPipes(nil, e.ast, e.source)
+	if len(pipes) == 0 {
+		return
+	}
+	code := strings.TrimSpace(e.source[:pipes[0]])
+	for i, pipe := range pipes {
+		end := len(e.source)
+		if i+1 < len(pipes) {
+			end = pipes[i+1]
+		}
+		name, args, _ := strings.Cut(strings.TrimSpace(e.source[pipe+1:end]), "(")
+		if args == "" || args == ")" {
+			args = ")"
+		} else {
+			args = "," + args
+		}
+		c.enlist(&c.ast.Filters, name)
+		code = c.assetID("_filter_", name) + "(" + code + args
+	}
+	e.Content = code
+}
+
+// appendPipes finds each "|" outside all brackets. A filter binds more loosely than any operator.
+func appendPipes(pipes []int, n *js.Node, source string) []int {
+	if n == nil || n.Has(js.Parenthesized) {
+		return pipes
+	}
+	switch n.Kind {
+	case js.BinaryExpression, js.LogicalExpression, js.ConditionalExpression:
+		pipes = appendPipes(pipes, n.Left, source)
+		if n.Text == "|" {
+			pipes = append(pipes, indexFrom(source, int(n.Left.End), '|'))
+		}
+		return appendPipes(appendPipes(pipes, n.Right, source), n.Body, source)
+	}
+	return pipes
+}

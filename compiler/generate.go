@@ -1,0 +1,201 @@
+package compiler
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/sourcemap"
+)
+
+// generate writes the hoists and the function's body first, since only then is it known what they import.
+func generate(ast *AST, opts *Options) Result {
+	g := generator{reporter: reporter{file: ast.File}, ast: ast, opts: opts, out: ast.arena.scratch[:0], helpers: ast.helpers}
+	if ast.Root.Codegen == nil {
+		g.fail(&errNotReady, diag.Span{})
+		return Result{AST: ast, Diagnostics: g.diagnostics}
+	}
+	g.writeHoists()
+	hoists := piece{0, len(g.out), g.takeMappings()}
+	g.writeBody()
+	body := piece{hoists.end, len(g.out), g.takeMappings()}
+	if g.diagnostics.HasErrors() {
+		return Result{AST: ast, Diagnostics: g.diagnostics}
+	}
+
+	start := len(g.out)
+	g.writeImports()
+	g.copy(hoists, start)
+	preamble := len(g.out) - start
+	if opts.Inline {
+		g.mappings = g.mappings[:0]
+		g.writeFunction(body, start+preamble)
+	} else {
+		g.writeFunction(body, start)
+		preamble = 0
+	}
+	text := string(g.out[start:])
+	ast.arena.scratch = g.out
+	return Result{Preamble: text[:preamble], Code: text[preamble:], AST: ast, Mappings: g.mappings, helpers: g.helpers}
+}
+
+// A piece is out[start:end], with its mappings as they are there.
+type piece struct {
+	start, end int
+	mappings   []Mapping
+}
+
+func (g *generator) takeMappings() []Mapping {
+	mappings := g.mappings
+	g.mappings = nil
+	return mappings
+}
+
+// copy writes a piece again, in a text that starts at out[origin].
+func (g *generator) copy(p piece, origin int) {
+	g.mappings = sourcemap.Append(g.mappings, p.mappings, len(g.out)-origin-p.start)
+	g.out = append(g.out, g.out[p.start:p.end]...)
+}
+
+func (g *generator) writeHoists() {
+	g.pure = true
+	for i, hoist := range g.ast.Hoists {
+		g.write("const _hoisted_")
+		g.out = strconv.AppendInt(g.out, int64(i+1), 10)
+		g.write(" = ")
+		g.writeExpr(hoist)
+		g.write("\n")
+	}
+	g.pure = false
+}
+
+func (g *generator) writeBody() {
+	g.depth = 1
+	for _, tag := range g.ast.Components {
+		g.writeResolved("_component_", tag, hResolveComponent)
+	}
+	for _, name := range g.ast.Directives {
+		g.writeResolved("_directive_", name, hResolveDirective)
+	}
+	for _, name := range g.ast.Filters {
+		g.writeResolved("_filter_", name, hResolveFilter)
+	}
+	for i := range g.ast.temps {
+		if i == 0 {
+			g.newline()
+			g.write("let _temp0")
+		} else {
+			g.write(", _temp" + strconv.Itoa(i))
+		}
+	}
+	if root := g.ast.Root.Codegen; root.Kind == BlockStatement {
+		g.writeStatements(root)
+	} else {
+		g.newline()
+		g.write("return ")
+		g.writeExpr(root)
+	}
+}
+
+func (g *generator) writeResolved(prefix, name string, resolver helper) {
+	a := g.ast.arena
+	g.newline()
+	g.write("const ")
+	g.write(a.assetID(prefix, name))
+	g.write(" = ")
+	g.write(g.helpers.use(resolver))
+	g.write("(")
+	g.out = js.AppendQuoted(g.out, name)
+	if resolver == hResolveComponent && g.ast.selfName != "" && a.capitalized("", a.camelize(name)) == g.ast.selfName {
+		g.write(", true")
+	}
+	g.write(")")
+}
+
+func (g *generator) writeImports() {
+	runtime := js.Quote(cmp.Or(g.opts.RuntimeModule, "vue"))
+	server := ""
+	if g.opts.SSR {
+		server = js.Quote(cmp.Or(g.opts.SSRRuntimeModule, "vue/server-renderer"))
+	}
+	switch {
+	case g.opts.Module:
+		g.writeHelpers(false, "import { ", " as ", " } from ", runtime)
+		g.writeHelpers(true, "import { ", " as ", " } from ", server)
+	case g.opts.SSR:
+		g.writeHelpers(false, "const { ", ": ", " } = ", "require("+runtime+")")
+		g.writeHelpers(true, "const { ", ": ", " } = ", "require("+server+")")
+	default:
+		g.write("const _Vue = " + cmp.Or(g.opts.RuntimeGlobal, "Vue") + "\n")
+		g.writeHelpers(false, "const { ", ": ", " } = ", "_Vue")
+	}
+	for i, path := range g.ast.Imports {
+		g.write("import _imports_" + strconv.Itoa(i) + " from ")
+		g.out = append(js.AppendQuoted(g.out, path), '\n')
+	}
+}
+
+// writeHelpers declares the helpers of the runtime, or those of the server renderer, if any are used.
+func (g *generator) writeHelpers(server bool, opening, as, closing, from string) {
+	start := len(g.out)
+	add := func(local string) {
+		g.write(opening)
+		g.write(local[1:])
+		g.write(as)
+		g.write(local)
+		opening = ", "
+	}
+	first, end := hFragment, hSSRInterpolate
+	if server {
+		first, end = hSSRInterpolate, helperEnd
+	}
+	for h := first; h < end; h++ {
+		if g.helpers.has(h) {
+			add(localNames[h])
+		}
+	}
+	for i := 0; !server && i < len(g.ast.userHelpers); i++ {
+		add("_" + g.ast.userHelpers[i])
+	}
+	if len(g.out) > start {
+		g.write(closing)
+		g.write(from)
+		g.write("\n")
+	}
+}
+
+func (g *generator) writeFunction(body piece, origin int) {
+	name, params := "render", "(_ctx, _cache"
+	if g.opts.SSR {
+		name, params = "ssrRender", "(_ctx, _push, _parent, _attrs"
+	}
+	switch {
+	case g.opts.Inline:
+	case !g.opts.Module:
+		g.write("\nreturn function " + name)
+	case g.opts.FunctionName != "":
+		g.write("\nfunction " + g.opts.FunctionName)
+	default:
+		g.write("\nexport function " + name)
+	}
+	g.write(params)
+	switch {
+	case g.opts.Inline:
+		g.write(") => {")
+	case g.opts.Bindings != nil:
+		g.write(", $props, $setup, $data, $options) {")
+	default:
+		g.write(") {")
+	}
+	// Inside the with statement the helpers are declared again, or each use would first look in _ctx.
+	if !g.opts.prefixes() {
+		g.write(" with (_ctx) {\n  ")
+		g.writeHelpers(false, "const { ", ": ", " } = ", "_Vue")
+	}
+	g.copy(body, origin)
+	g.write("\n}")
+	if !g.opts.prefixes() {
+		g.write("}")
+	}
+}

@@ -1,0 +1,96 @@
+package compiler
+
+import (
+	"strings"
+
+	"github.com/esvue/esvue/internal/htmlspec"
+)
+
+// IsNativeTag reports whether a tag names an element of HTML, SVG or MathML.
+func IsNativeTag(tag string) bool {
+	return htmlspec.IsHTMLTag(tag) || htmlspec.IsSVGTag(tag) || htmlspec.IsMathMLTag(tag)
+}
+
+func (p *parser) tagTypeOf(n *Node) TagType {
+	switch {
+	case n.Tag == "slot":
+		return SlotOutlet
+	case n.Tag == "template" && hasFragmentDirective(n):
+		return Template
+	case p.opts.isCustomElement(n.Tag):
+		return PlainElement
+	case 'A' <= n.Tag[0] && n.Tag[0] <= 'Z',
+		p.html && !IsNativeTag(n.Tag),
+		!p.html && (n.Tag == "component" || coreComponent(n.Tag) != 0),
+		p.opts.BuiltInComponent != nil && p.opts.BuiltInComponent(n.Tag) != "":
+		return Component
+	}
+	for _, prop := range n.Props {
+		if prop.Name == "is" && !prop.IsDirective && strings.HasPrefix(prop.Value, "vue:") {
+			return Component
+		}
+	}
+	return PlainElement
+}
+
+func hasFragmentDirective(n *Node) bool {
+	for _, p := range n.Props {
+		if p.IsDirective && (isBranchDirective(p.Name) || p.Name == "for" || p.Name == "slot") {
+			return true
+		}
+	}
+	return false
+}
+
+func isBranchDirective(name string) bool { return name == "if" || name == "else" || name == "else-if" }
+
+func coreComponent(tag string) helper {
+	switch tag {
+	case "Teleport", "teleport":
+		return hTeleport
+	case "Suspense", "suspense":
+		return hSuspense
+	case "KeepAlive", "keep-alive":
+		return hKeepAlive
+	case "BaseTransition", "base-transition":
+		return hBaseTransition
+	}
+	return 0
+}
+
+func domComponent(tag string) helper {
+	switch tag {
+	case "Transition", "transition":
+		return hTransition
+	case "TransitionGroup", "transition-group":
+		return hTransitionGroup
+	}
+	return 0
+}
+
+func namespaceOf(tag string, parent *Node) Namespace {
+	switch {
+	case parent.Namespace != HTML && !holdsHTML(parent, tag):
+		return parent.Namespace
+	case tag == "svg":
+		return SVG
+	case tag == "math":
+		return MathML
+	}
+	return HTML
+}
+
+// holdsHTML reports whether a foreign element is a point at which HTML's rules apply again to a child.
+func holdsHTML(parent *Node, child string) bool {
+	switch parent.Tag {
+	case "foreignObject", "desc", "title":
+		return parent.Namespace == SVG
+	case "mi", "mo", "mn", "ms", "mtext":
+		return parent.Namespace == MathML && child != "mglyph" && child != "malignmark"
+	case "annotation-xml":
+		encoding := parent.Prop("encoding")
+		isHTML := encoding != nil && !encoding.IsDirective && (encoding.Value == "text/html" || encoding.Value == "application/xhtml+xml")
+		return parent.Namespace == MathML && (isHTML || child == "svg")
+	}
+	return false
+}

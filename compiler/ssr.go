@@ -1,0 +1,135 @@
+package compiler
+
+import "slices"
+
+// SSR takes two passes. The first is the walk, with the transforms of the ssr_*.go files; it leaves each element's
+// start tag and each component's call in Codegen. The second, in ssr_output.go, strings those together.
+func (c *Context) transformForServer(root *Node) {
+	body := c.expr(BlockStatement)
+	if vars := c.opts.SSRCSSVars; vars != "" {
+		c.push(body, c.wrap("const _cssVars = { style: ", c.process(c.code(vars), asExpression), "}"))
+		c.scope = append(c.scope, "_cssVars")
+	}
+	c.scope = append(c.scope, "_attrs")
+	c.copyBudget = 200_000 + 2*len(c.file.Text)
+	c.visit(root)
+	if c.diagnostics.HasErrors() {
+		return
+	}
+	out := serverOutput{Context: c, block: body}
+	isFragment := len(root.Children) > 1 && slices.ContainsFunc(root.Children, func(n *Node) bool { return !n.isText() })
+	out.writeChildren(root, childMode{asFragment: isFragment})
+	root.Codegen = body
+}
+
+// enterOnServer returns, for a component, the untransformed copy of it that its slots need.
+func (c *Context) enterOnServer(n *Node) (slotsCopy *Node) {
+	if n.Type == Element {
+		if n.marks&isVPre != 0 {
+			c.depths.Pre++
+		}
+		if c.enterDirectives(n); n.TagType == SlotOutlet {
+			c.enterServerSlotOutlet(n)
+		}
+	}
+	c.injectFallthroughAttrs(n)
+	if c.opts.SSRCSSVars != "" && c.parent != nil && c.parent.Type == Root {
+		c.injectCSSVars(n, true)
+	}
+	if n.Type != Element {
+		return nil
+	}
+	if n.TagType == Component {
+		if n.Codegen, n.builtIn = c.resolveComponent(n); n.builtIn == 0 && len(n.Children) > 0 {
+			slotsCopy = c.copyForSlots(n)
+		}
+	}
+	c.enterSlotScope(n)
+	if n.TagType != PlainElement {
+		c.bindStaticStyle(n)
+	}
+	c.transformAssetURLs(n)
+	return slotsCopy
+}
+
+func (c *Context) exitOnServer(n, slotsCopy *Node) {
+	if n.TagType == Component {
+		c.exitServerComponent(n, slotsCopy)
+	} else {
+		c.exitServerElement(n)
+	}
+}
+
+// soleChild returns the one child that is neither a comment nor white space, or nil.
+func soleChild(n *Node) (only *Node) {
+	for _, child := range n.Children {
+		if !child.isFiller() {
+			if only != nil {
+				return nil
+			}
+			only = child
+		}
+	}
+	return only
+}
+
+// injectFallthroughAttrs binds the attributes that the parent passes to the node that turns out to be the root.
+func (c *Context) injectFallthroughAttrs(n *Node) {
+	if c.parent == nil || c.parent.Type != Root {
+		return
+	}
+	isWrapper := n.is(Component) && (domComponent(n.Tag) == hTransition || coreComponent(n.Tag) == hKeepAlive)
+	switch {
+	case n.Type == IfBranch && soleChild(n) != nil:
+		if !isOneIfChain(c.parent.Children) {
+			return
+		}
+		n = n.Children[0]
+	case soleChild(c.parent) == nil:
+		return
+	case isWrapper:
+		if soleChild(n) == nil {
+			return
+		}
+		n = n.Children[0]
+	}
+	if n.Type == Element && n.TagType <= Component && n.directiveWithValue("for") == nil {
+		c.bindObject(n, "_attrs")
+	}
+}
+
+// isOneIfChain looks at siblings of which only the first few have been transformed.
+func isOneIfChain(nodes []*Node) bool {
+	started := false
+	for _, n := range nodes {
+		switch {
+		case n.isFiller():
+		case n.Type == If || n.directiveWithValue("if") != nil:
+			if started {
+				return false
+			}
+			started = true
+		case !started || n.Directive("else") == nil && n.Directive("else-if") == nil:
+			return false
+		}
+	}
+	return true
+}
+
+func (c *Context) bindObject(n *Node, name string) {
+	p := c.props.New()
+	p.IsDirective, p.Name, p.Exp = true, "bind", c.code(name)
+	n.Props = c.propLists.Append(n.Props, p)
+}
+
+// injectCSSVars gives the variables of v-bind() in styles to each element that renders at the root.
+func (c *Context) injectCSSVars(n *Node, atRoot bool) {
+	switch {
+	case n.Type == Element && n.TagType <= Component && coreComponent(n.Tag) == 0 && domComponent(n.Tag) != hTransition:
+		c.bindObject(n, "_cssVars")
+	case n.Type == Element && n.TagType != SlotOutlet, atRoot && (n.Type == IfBranch || n.Type == For):
+		for _, child := range n.Children {
+			c.injectCSSVars(child, false)
+		}
+	}
+}

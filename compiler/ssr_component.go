@@ -1,0 +1,164 @@
+package compiler
+
+import "slices"
+
+// exitServerComponent replaces Codegen, which names the component, with the call that renders it.
+// Its slot functions wait in ssrPending for their bodies.
+func (c *Context) exitServerComponent(n, slotsCopy *Node) {
+	component := n.Codegen
+	n.Codegen, n.ssrPending = nil, c.expr(ArrayExpression)
+	switch n.builtIn {
+	case 0:
+	case hSuspense:
+		if len(n.Children) > 0 {
+			n.Codegen, _ = c.buildSlots(n, func(_ *Context, _ *Expr, _ *Prop, holder *Node) *Expr { return c.pendingSlot(n, holder, nil) })
+		}
+		return
+	case hTransitionGroup:
+		if tag := n.propWithValue("tag"); tag != nil {
+			b := propsBuilder{Context: c, n: n, isComponent: true, asHTML: true}
+			n.Codegen = b.serverProps(slices.DeleteFunc(slices.Clone(n.Props), func(p *Prop) bool { return p == tag }))
+		}
+		return
+	default:
+		return
+	}
+	if component == nil { // a user's transform put it in another node's place
+		component, _ = c.resolveComponent(n)
+	}
+
+	// The child may call a slot from a render function of its own, so each slot can also return vnodes.
+	var vnodeBodies []*Expr
+	if slotsCopy != nil {
+		c.buildSlots(slotsCopy, func(_ *Context, params *Expr, loop *Prop, holder *Node) *Expr {
+			vnodeBodies = c.exprLists.Append(vnodeBodies, c.vnodeSlotBody(params, loop, holder))
+			return c.raw("")
+		})
+	}
+	dynamic := component.isCallOf(hResolveDynamicComponent)
+	b := propsBuilder{Context: c, n: n, isComponent: true, isDynamicComponent: dynamic}
+	props, slots := b.serverProps(n.Props), c.raw("null")
+	if props == nil {
+		props = c.raw("null")
+	}
+	if len(n.Children) > 0 {
+		slots, _ = c.buildSlots(n, func(_ *Context, params *Expr, _ *Prop, holder *Node) *Expr {
+			if params == nil || params.Content == "" {
+				params = c.raw("_")
+			}
+			var vnodes *Expr
+			if at := len(n.ssrPending.Items); at < len(vnodeBodies) {
+				vnodes = vnodeBodies[at]
+			}
+			body := c.expr(IfStatement, c.raw("_push"), nil, vnodes)
+			return c.pendingSlot(n, holder, params, c.raw("_push, _parent, _scopeId"), c.expr(BlockStatement, body)).with(isSlotFunction)
+		})
+	}
+	if dynamic {
+		n.Codegen = c.call(hSSRRenderVNode, c.raw("_push"), c.call(hCreateVNode, component, props, slots), c.raw("_parent"))
+	} else {
+		n.Codegen = c.call(hSSRRenderComponent, component, props, slots, c.raw("_parent"))
+	}
+	n.Codegen.Span = n.Span
+}
+
+func (c *Context) pendingSlot(component, holder *Node, items ...*Expr) *Expr {
+	fn := c.expr(FunctionExpression, items...)
+	fn.Node = holder
+	c.push(component.ssrPending, fn)
+	return fn
+}
+
+// vnodeSlotBody compiles an untransformed copy of a slot's content as the client would.
+func (c *Context) vnodeSlotBody(params *Expr, loop *Prop, holder *Node) *Expr {
+	template := c.node(Element, holder.Span)
+	template.Tag, template.TagType, template.Children = "template", Template, slices.Clone(holder.Children)
+	if params != nil || loop != nil {
+		template.Props = append(template.Props, &Prop{IsDirective: true, Name: "slot", Exp: params})
+	}
+	if loop != nil {
+		template.Props = append(template.Props, loop)
+	}
+	outer, current, cacheSlots := c.frame, c.current, c.cacheSlots
+	c.ssr, c.cacheSlots = false, 0
+	c.frame = frame{parent: c.wrapNode(Root, template)}
+	c.visit(template)
+	c.ssr, c.frame, c.current, c.cacheSlots = true, outer, current, cacheSlots
+	return c.expr(BlockStatement, c.wrap("return ", c.ref(ChildList, template), ""))
+}
+
+// copyForSlots copies a component before the walk changes its children. Each enclosing component does so again,
+// so a budget keeps deep nesting from taking quadratic memory.
+func (c *Context) copyForSlots(n *Node) *Node {
+	if c.copyBudget < 0 {
+		return nil
+	}
+	copied := c.copyNode(n)
+	if c.copyBudget < 0 {
+		c.fail(&errLimit, n.Span, "components nest too deep to be compiled for the server")
+	}
+	return copied
+}
+
+func (c *Context) copyNode(n *Node) *Node {
+	c.copyBudget -= 1 + len(n.Props)
+	copied := c.nodes.New()
+	*copied = *n
+	copied.Exp = c.copyExpr(n.Exp)
+	copied.Props = c.propLists.Make(len(n.Props))
+	for i, p := range n.Props {
+		prop := c.props.New()
+		*prop = *p
+		prop.Arg, prop.Exp = c.copyExpr(p.Arg), c.copyExpr(p.Exp)
+		if loop := p.Loop; loop != nil {
+			prop.Loop = c.loops.New()
+			*prop.Loop = Loop{c.copyExpr(loop.Source), c.copyExpr(loop.Value), c.copyExpr(loop.Key), c.copyExpr(loop.Index)}
+		}
+		copied.Props[i] = prop
+	}
+	copied.Children = c.nodeLists.Make(len(n.Children))
+	for i, child := range n.Children {
+		copied.Children[i] = c.copyNode(child)
+	}
+	return copied
+}
+
+func (c *Context) copyExpr(e *Expr) *Expr {
+	if e == nil {
+		return nil
+	}
+	copied := c.exprs.New()
+	*copied = *e
+	return copied
+}
+
+// enterServerSlotOutlet compiles <slot> to ssrRenderSlot(slots, name, props, fallback, push, parent, scopeId, inTransition).
+func (c *Context) enterServerSlotOutlet(n *Node) {
+	name, props := c.slotOutletParts(n)
+	if props == nil {
+		props = c.raw("{}")
+	}
+	call := c.call(hSSRRenderSlot, c.raw("_ctx.$slots"), name, props, c.raw("null"), c.raw("_push"), c.raw("_parent")).at(n.Span)
+	if id := c.serverScopeID(); id != "" && !c.opts.NoSlotted {
+		c.push(call, c.raw(c.quote(id+"-s")))
+	}
+	// The only element in a transition gets no fragment around it.
+	around := c.parent
+	if around.Type == IfBranch && c.index == 0 {
+		around = c.grandparent
+	}
+	if (around.builtIn == hTransition || around.builtIn == hTransitionGroup) &&
+		!slices.ContainsFunc(c.parent.Children, func(sibling *Node) bool { return sibling.Type == Element && sibling != n }) {
+		if call.callee = hSSRRenderSlotInner; len(call.Items) == slotScopeArgument {
+			c.push(call, c.raw("null"))
+		}
+		c.push(call, c.raw("true"))
+	}
+	n.Codegen = call
+}
+
+// Places among the arguments of ssrRenderSlot.
+const (
+	slotFallbackArgument = 3
+	slotScopeArgument    = 6
+)

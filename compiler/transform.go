@@ -1,0 +1,304 @@
+package compiler
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/casing"
+)
+
+func transform(ast *AST, opts *Options) diag.List {
+	c := newContext(ast, opts)
+	switch {
+	case ast.transformed:
+		c.fail(&errTransformed, diag.Span{})
+		return c.diagnostics
+	case opts.CacheHandlers && !c.prefixes:
+		c.fail(&errCacheHandlers, diag.Span{})
+	case opts.ScopeID != "" && !opts.Module && !opts.SSR:
+		c.fail(&errScopeID, diag.Span{})
+	}
+	ast.transformed, ast.selfName = true, c.componentName(opts.Filename)
+	if opts.SSR {
+		c.transformForServer(ast.Root)
+		return c.diagnostics
+	}
+	c.visit(ast.Root)
+	if !c.diagnostics.HasErrors() {
+		if opts.HoistStatic {
+			c.cacheStatic(ast.Root, nil, singleElementRoot(ast.Root) != nil)
+		}
+		c.finishRoot(ast.Root)
+	}
+	return c.diagnostics
+}
+
+// componentName derives "TreeItem" from "src/tree-item.vue".
+func (c *Context) componentName(filename string) string {
+	filename, _, _ = strings.Cut(filename, "?")
+	filename = filename[strings.LastIndexAny(filename, `/\`)+1:]
+	return casing.Capitalize(c.camelize(filename[:max(0, strings.LastIndexByte(filename, '.'))]))
+}
+
+// structure holds the structural built-in transforms that have entered an element, and whose exit steps are due.
+type structure struct {
+	element      *Node
+	once         bool
+	memo         *Prop
+	ifNode, loop *Node
+}
+
+// visit runs the transforms on a node and all below it.
+//
+// The built-in ones are direct calls in Vue's order: same-name v-bind, once, if, memo, for; filters, slot scopes of
+// v-for, expression, slot outlet, element, slot scopes, text; side-effect tags, style, <Transition>. Exit steps run in
+// the opposite order. v-if and v-for wrap their element in a new node, and the walk meets the element again inside that.
+func (c *Context) visit(n *Node) {
+	if !c.hasUsers && n.Type != Element && n.Type != Root && n.Type != IfBranch {
+		if n.Type == Interpolation {
+			c.transformExpression(n.Exp, asExpression)
+		}
+		return
+	}
+	c.current = n
+	scope, depths, exits := len(c.scope), c.depths, len(c.exits)
+	s := structure{element: n}
+	if n.Type == Element && len(n.Props) > 0 {
+		c.enterStructure(&s)
+	}
+	if c.current != nil {
+		c.visitContent(c.current)
+	}
+	c.scope = c.scope[:scope]
+	if c.current != nil {
+		c.exitStructure(&s)
+	}
+	c.runExits(exits)
+	depths.Once = c.depths.Once // as in Vue, a v-once on a v-else is never left
+	c.depths = depths
+}
+
+func (c *Context) enterStructure(s *structure) {
+	n := s.element
+	c.expandSameNameBinds(n)
+	if len(c.opts.StructuralDirectives) > 0 && !n.isSlotTemplate() {
+		if n = c.enterUserStructure(n); n == nil || n.Type != Element {
+			return
+		}
+		s.element = n
+	}
+	var once, branch, memo, loop, slot *Prop
+	for _, p := range slices.Backward(n.Props) {
+		if !p.IsDirective {
+			continue
+		}
+		switch p.Name {
+		case "once":
+			once = p
+		case "if", "else-if", "else":
+			branch = p
+		case "memo":
+			memo = p
+		case "for":
+			loop = p
+		case "slot":
+			slot = p
+		}
+	}
+	if slot != nil && n.TagType == Template {
+		branch, loop = nil, nil
+	}
+	s.once = once != nil && c.enterOnce(n)
+	if branch != nil {
+		s.ifNode = c.enterIf(n, takeProp(n, branch))
+		return
+	}
+	if memo != nil && c.enterMemo(n, memo) {
+		s.memo = memo
+	}
+	if loop != nil {
+		s.loop = c.enterFor(n, takeProp(n, loop))
+	}
+}
+
+func (c *Context) exitStructure(s *structure) {
+	if c.ssr {
+		return
+	}
+	if s.loop != nil {
+		c.exitFor(s.loop, s.element)
+	}
+	if s.memo != nil {
+		c.exitMemo(s.element, s.memo)
+	}
+	if s.ifNode != nil {
+		c.exitIf(s.ifNode, s.ifNode.Children[0])
+	}
+	if s.once {
+		c.exitOnce(c.current)
+	}
+}
+
+func takeProp(n *Node, p *Prop) *Prop {
+	at := slices.Index(n.Props, p)
+	n.Props = slices.Delete(n.Props, at, at+1)
+	return p
+}
+
+// enterUserStructure returns the node that the user's directives leave in the element's place.
+func (c *Context) enterUserStructure(n *Node) *Node {
+	for i := 0; i < len(n.Props) && c.current == n; i++ {
+		if directive := c.opts.StructuralDirectives[n.Props[i].Name]; directive != nil && n.Props[i].IsDirective {
+			c.deferExit(directive(c, n, takeProp(n, n.Props[i])))
+			i = -1
+		}
+	}
+	return c.current
+}
+
+func (c *Context) deferExit(exit func()) {
+	if exit != nil {
+		c.exits = append(c.exits, exit)
+	}
+}
+
+// runExits runs the users' exit steps past the first keep, last first, while their node is in the tree.
+func (c *Context) runExits(keep int) {
+	for i := len(c.exits) - 1; i >= keep && c.current != nil; i-- {
+		c.exits[i]()
+	}
+	c.exits = c.exits[:keep]
+}
+
+// visitContent runs the transforms that follow the structural ones.
+func (c *Context) visitContent(n *Node) {
+	scope, slotDepth, exits := len(c.scope), c.depths.Slot, len(c.exits)
+	var slotsCopy *Node
+	switch {
+	case n.Type == Interpolation:
+		c.transformExpression(n.Exp, asExpression)
+	case c.ssr:
+		slotsCopy = c.enterOnServer(n)
+	case n.Type == Element:
+		c.enterElement(n)
+	}
+	for _, transform := range c.opts.NodeTransforms {
+		if c.current != nil {
+			c.deferExit(transform(c, c.current))
+		}
+	}
+	if n = c.current; n != nil {
+		c.visitChildren(n)
+		c.current = n
+	}
+	c.runExits(exits)
+	if n = c.current; n == nil {
+		return
+	}
+
+	if !c.ssr {
+		if n.is(Component) && c.opts.dom && domComponent(n.Tag) == hTransition {
+			c.exitTransition(n)
+		}
+		c.mergeText(n)
+	}
+	c.scope, c.depths.Slot = c.scope[:scope], slotDepth
+	switch {
+	case n.Type != Element || n.TagType > Component:
+	case c.ssr:
+		c.exitOnServer(n, slotsCopy)
+	default:
+		c.exitElement(n)
+	}
+}
+
+func (c *Context) enterElement(n *Node) {
+	c.enterDirectives(n)
+	if n.TagType == SlotOutlet {
+		c.enterSlotOutlet(n)
+	}
+	c.enterSlotScope(n)
+	if c.opts.dom {
+		c.enterDOMElement(n)
+	}
+	c.transformAssetURLs(n)
+}
+
+func (c *Context) visitChildren(n *Node) {
+	if n.Type == If {
+		for _, branch := range n.Children {
+			c.visit(branch)
+		}
+		return
+	}
+	if len(n.Children) == 0 {
+		return
+	}
+	outer := c.frame
+	c.frame = frame{parent: n, grandparent: outer.parent}
+	for ; c.index < len(n.Children); c.index++ {
+		c.visit(n.Children[c.index])
+	}
+	c.dropRemoved()
+	c.frame = outer
+}
+
+// placeholder stands where a v-else was, so that a long list of siblings is not moved up once for each.
+var placeholder = Node{Type: removed}
+
+func (c *Context) dropRemoved() {
+	if c.hasRemoved {
+		before := len(c.parent.Children)
+		c.parent.Children = slices.DeleteFunc(c.parent.Children, func(n *Node) bool { return n.Type == removed })
+		c.index -= before - len(c.parent.Children)
+		c.hasRemoved = false
+	}
+}
+
+// singleElementRoot returns the root's one element, comments aside, or nil.
+func singleElementRoot(root *Node) *Node {
+	if only := onlyContent(root.Children); only != nil && only.Type == Element && only.TagType != SlotOutlet {
+		return only
+	}
+	return nil
+}
+
+// onlyContent returns the one node that is no comment, or nil.
+func onlyContent(nodes []*Node) (only *Node) {
+	for _, n := range nodes {
+		if n.Type != Comment {
+			if only != nil {
+				return nil
+			}
+			only = n
+		}
+	}
+	return only
+}
+
+func (c *Context) finishRoot(root *Node) {
+	switch len(root.Children) {
+	case 0:
+		root.Codegen = c.raw("null")
+	case 1:
+		if only := singleElementRoot(root); only != nil && only.Codegen.isKind(VNodeCall) {
+			only.Codegen.flags |= isBlock
+		}
+		root.Codegen = c.ref(NodeReference, root.Children[0])
+	default:
+		root.Codegen = c.fragment(nil, c.ref(ChildList, root), patchStable|c.devRootFlag(root))
+	}
+}
+
+func (c *Context) fragment(props, children *Expr, patchFlag int32) *Expr {
+	return c.vnode(c.raw(c.use(hFragment)), props, children, patchFlag).with(isBlock)
+}
+
+// devRootFlag marks a fragment that is one only because development keeps comments.
+func (c *Context) devRootFlag(n *Node) int32 {
+	if !c.opts.Production && onlyContent(n.Children) != nil {
+		return patchDevRoot
+	}
+	return 0
+}

@@ -1,0 +1,151 @@
+package compiler
+
+import "strings"
+
+func transformOn(c *Context, n *Node, dir *Prop) DirectiveResult {
+	if dir.Exp == nil && len(dir.Modifiers) == 0 {
+		c.fail(&errOnNoExp, dir.Span)
+	}
+	key := c.handlerKey(n, dir.Arg)
+	handler, cached := c.handler(n, dir)
+	if len(dir.Modifiers) > 0 && c.opts.dom && !c.ssr {
+		key, handler = c.applyEventModifiers(key, handler, dir.Modifiers)
+	}
+	if cached {
+		handler = c.Cache(handler)
+	}
+	return c.oneProp(key.with(isHandlerKey), handler)
+}
+
+// handlerKey turns an event's name into that of its prop.
+func (c *Context) handlerKey(n *Node, event *Expr) *Expr {
+	if !event.Static {
+		return c.wrap(c.concat(c.use(hToHandlerKey), "("), event, ")")
+	}
+	name := event.Content
+	if strings.HasPrefix(name, "vnode") && !c.opts.Production {
+		c.fail(&errVNodeHooks, event.Span)
+	}
+	if hook, isHook := strings.CutPrefix(name, "vue:"); isHook {
+		name = c.concat("vnode-", hook)
+	}
+	// A custom element's event keeps its case.
+	if n.TagType == PlainElement && hasCapital(name) && !strings.HasPrefix(name, "vnode") {
+		return c.str(c.concat("on:", name)).at(event.Span)
+	}
+	return c.str(c.capitalized("on", c.camelize(name))).at(event.Span)
+}
+
+func hasCapital(s string) bool {
+	for i := range len(s) {
+		if 'A' <= s[i] && s[i] <= 'Z' {
+			return true
+		}
+	}
+	return false
+}
+
+// handler makes a function of a v-on's value, and tells whether that can be made once and kept.
+func (c *Context) handler(n *Node, dir *Prop) (handler *Expr, cached bool) {
+	exp := dir.Exp
+	cached = c.cachesHandlers()
+	if exp == nil || isBlank(exp.Content) {
+		return c.code("() => {}"), cached
+	}
+	form := syntaxOf(dir, exp.Content)
+	isMethod := c.isMemberExpression(exp, form)
+	isStatement := !isMethod && !exp.isFunction()
+
+	scope := len(c.scope)
+	if isStatement {
+		c.scope = append(c.scope, "$event")
+	}
+	c.process(exp, form)
+	c.scope = c.scope[:scope]
+
+	// A component may look at its handler's arity, so it gets a method as it is.
+	isConstant := exp.Kind == SimpleExpression && exp.ConstType > NotConstant
+	cached = cached && !isConstant && (!isMethod || n.TagType != Component) && !exp.scopeRef.within(scope)
+	switch {
+	case isStatement && form == asStatements:
+		return c.wrap("$event => {", exp, "\n}"), cached
+	case isStatement:
+		return c.wrap("$event => (", exp, ")"), cached
+	case isMethod && cached:
+		return c.compound(c.raw("(...args) => ("), exp, c.raw(" && "), exp, c.raw("(...args))")), true
+	}
+	return exp, cached
+}
+
+func (c *Context) cachesHandlers() bool {
+	return c.opts.CacheHandlers && c.prefixes && !c.opts.SSR && c.depths.Once == 0
+}
+
+// applyEventModifiers adds listener options to a DOM event's key, and guards to its handler.
+func (c *Context) applyEventModifiers(key, handler *Expr, modifiers []string) (_, _ *Expr) {
+	mayBeKeyboard := !key.Static || isKeyboardEvent(key.Content)
+	var keys, guards, options string
+	var right, middle bool
+	for _, modifier := range modifiers {
+		isKey, isGuard := false, true
+		switch modifier {
+		case "passive", "once", "capture":
+			options, isGuard = c.capitalized(options, modifier), false
+		case "left", "right":
+			isKey, isGuard = mayBeKeyboard, !key.Static || !mayBeKeyboard
+		case "stop", "prevent", "self", "ctrl", "shift", "alt", "meta", "exact", "middle":
+		default:
+			isKey, isGuard = true, false
+		}
+		if isKey {
+			keys = c.appendToList(keys, modifier)
+		}
+		if isGuard {
+			guards = c.appendToList(guards, modifier)
+			right, middle = right || modifier == "right", middle || modifier == "middle"
+		}
+	}
+	// Browsers send no click for these buttons.
+	if right {
+		key = c.replaceClick(key, "onContextmenu")
+	}
+	if middle {
+		key = c.replaceClick(key, "onMouseup")
+	}
+	if guards != "" {
+		handler = c.call(hWithModifiers, handler, c.raw(c.concat("[", guards, "]")))
+	}
+	if keys != "" && mayBeKeyboard {
+		handler = c.call(hWithKeys, handler, c.raw(c.concat("[", keys, "]")))
+	}
+	switch {
+	case options == "":
+	case key.Static:
+		key = c.str(c.concat(key.Content, options)).at(key.Span)
+	default:
+		key = c.wrap("(", key, c.concat(`) + "`, options, `"`))
+	}
+	return key, handler
+}
+
+// appendToList adds a string literal to the elements of an array literal.
+func (a *arena) appendToList(list, item string) string {
+	if list == "" {
+		return a.quote(item)
+	}
+	return a.concat(list, ", ", a.quote(item))
+}
+
+func isKeyboardEvent(key string) bool {
+	return strings.EqualFold(key, "onKeyup") || strings.EqualFold(key, "onKeydown") || strings.EqualFold(key, "onKeypress")
+}
+
+func (c *Context) replaceClick(key *Expr, event string) *Expr {
+	switch {
+	case !key.Static:
+		return c.compound(c.wrap("(", key, c.concat(`) === "onClick" ? "`, event, `" : `)), c.wrap("(", key, ")"))
+	case strings.EqualFold(key.Content, "onClick"):
+		return c.str(event)
+	}
+	return key
+}
