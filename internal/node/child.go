@@ -80,7 +80,7 @@ func start(options Options, fallback func(string) Handler) (*child, error) {
 }
 
 func (c *child) spawn(program string) error {
-	if err := c.unpack(Scripts{Package: "node", Files: hostFiles}); err != nil {
+	if err := c.unpack(hostScripts()); err != nil {
 		return err
 	}
 	frames, childEnd, err := os.Pipe()
@@ -90,7 +90,7 @@ func (c *child) spawn(program string) error {
 	defer func() { _ = childEnd.Close() }()
 
 	marker := rand.Text()
-	output := &lockedWriter{to: c.options.Output}
+	output := c.options.Output
 	c.cmd = exec.Command(program, filepath.Join(c.folder, "node", "js", "host.mjs"), marker)
 	c.cmd.Dir, c.cmd.Stdout, c.cmd.Stderr, c.cmd.WaitDelay = c.options.Dir, output, output, exitGrace
 	descriptor := 3

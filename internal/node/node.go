@@ -89,6 +89,7 @@ func New(options Options) *Process {
 	if options.Output == nil {
 		options.Output = os.Stderr
 	}
+	options.Output = &lockedWriter{to: options.Output}
 	if options.Timeout == 0 {
 		options.Timeout = DefaultTimeout
 	}
@@ -96,10 +97,10 @@ func New(options Options) *Process {
 }
 
 // Sibling returns another Process with the same options, for work that would keep this one busy for long.
-func (p *Process) Sibling() *Process { return New(p.options) }
+func (p *Process) Sibling() *Process { return &Process{options: p.options, handlers: Handlers{}} }
 
-// Dir is the child's working directory.
-func (p *Process) Dir() string { return p.options.Dir }
+// Output takes what JavaScript prints.
+func (p *Process) Output() io.Writer { return p.options.Output }
 
 // Start starts the child ahead of the first call, without waiting for it. That call reports a failure.
 func (p *Process) Start() { _, _ = p.running() }
@@ -118,6 +119,13 @@ func (p *Process) Call(request Request, result any) error {
 		return err
 	}
 	return c.call(request, result)
+}
+
+// Notify starts a request and drops its outcome.
+func (p *Process) Notify(request Request) {
+	if c, err := p.running(); err == nil {
+		go func() { _ = c.call(request, nil) }()
+	}
 }
 
 // Setup is Call for a request that leaves state in the child. If it succeeds, it is repeated in each later child.

@@ -17,6 +17,16 @@ type Package struct {
 	Name, Version                   string
 	Main, Types, TSConfig           string
 	Exports, Imports, TypesVersions jsonc.Value
+
+	root jsonc.Value
+}
+
+// Field returns any top-level field.
+func (p *Package) Field(name string) jsonc.Value { return p.root.Get(name) }
+
+// DependsOn reports whether the package lists another among its dependencies, for development or not.
+func (p *Package) DependsOn(name string) bool {
+	return p.Field("dependencies").Get(name).Kind() != 0 || p.Field("devDependencies").Get(name).Kind() != 0
 }
 
 // A Cache reads each package.json once. It is safe for concurrent use.
@@ -42,7 +52,7 @@ func (c *Cache) In(dir string) *Package {
 }
 
 func newPackage(dir string, root jsonc.Value) *Package {
-	p := &Package{Dir: dir}
+	p := &Package{Dir: dir, root: root}
 	for key, value := range root.Members() {
 		switch key {
 		case "name":

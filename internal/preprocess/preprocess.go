@@ -2,7 +2,10 @@
 package preprocess
 
 import (
+	"embed"
+	"encoding/json"
 	"path/filepath"
+	"sync"
 
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/node"
@@ -26,10 +29,23 @@ type Options struct {
 	Config Config
 }
 
-// Config is the part of a Vite config that matters here. The values themselves stay in the child.
+// Config is the part of a Vite config that matters here. Its handles belong to Options.Node.
 type Config struct {
-	Loaded   bool // the child holds a Vite config
-	Tailwind bool // it has Tailwind 4's plugin
+	Loaded     bool                // there is a Vite config
+	Tailwind   bool                // it has Tailwind 4's plugin
+	NoPostCSS  bool                // Lightning CSS takes its place
+	PostCSS    node.Handle         // css.postcss, if that is an object
+	PostCSSDir string              // css.postcss, if that is a path
+	Languages  map[string]Language // css.preprocessorOptions, and plugin-vue's options for "pug"
+}
+
+// A Language holds the options of one preprocessor.
+type Language struct {
+	Prelude   string          // additionalData, if that is text
+	Prepare   node.Handle     // additionalData, if that is a function
+	LoadPaths []string        // Sass's, absolute
+	Options   node.Handle     // all the others
+	Plain     json.RawMessage // the same as JSON, if JSON can hold them
 }
 
 // A Source is a file, or a block of a component.
@@ -61,8 +77,8 @@ type Resolver func(specifier, importer string) string
 type Result struct {
 	Code string
 
-	// Maps are JSON source maps, one for each tool that ran, in that order. The first has Source.Path, with
-	// positions in Source.Text, among its absolute sources.
+	// Maps holds one JSON source map, if one was asked for and Code is not Source.Text. Its sources are absolute
+	// paths; positions in Source.Path are those of Source.Text.
 	Maps []string
 
 	// Files and Dirs were read, and are to be watched, also after an error. A file that is added to one of the Dirs,
@@ -72,26 +88,82 @@ type Result struct {
 	Diagnostics diag.List
 }
 
+//go:embed js/*.mjs
+var scriptFiles embed.FS
+
 // A Runner keeps the tools of one project warm. It is safe for concurrent use, and caches no results.
-type Runner struct{ options Options }
+type Runner struct {
+	options Options
+	node    *node.Process
+	sass    *sassTools
+
+	postCSS           func() *postCSSConfig
+	tailwindInstalled func() bool
+}
 
 // New starts nothing, and is cheap.
-func New(options Options) *Runner { return &Runner{options} }
+func New(options Options) *Runner {
+	r := &Runner{options: options, node: options.Node}
+	if r.node == nil {
+		r.node = node.New(node.Options{Dir: options.Root})
+	}
+	r.sass = &sassTools{root: options.Root, node: r.node.Sibling()}
+	r.postCSS = sync.OnceValue(r.findPostCSS)
+	r.tailwindInstalled = sync.OnceValue(func() bool {
+		return newFinder(options).installed("@tailwindcss/vite", options.Root) != ""
+	})
+	return r
+}
 
-// Warm starts, in the background, the tools that the project is sure or likely to need.
-func (r *Runner) Warm() {}
+// Warm starts, in the background, the tools that the project is sure or likely to need. Their failures are left for
+// the first real use to report.
+func (r *Runner) Warm() {
+	if r.options.Config.Tailwind {
+		r.node.Notify(request("tailwind", "warm", r.options.Root))
+	}
+	if config := r.postCSS(); config != nil {
+		r.node.Notify(request("postcss", "warm", config))
+	}
+	if project := newFinder(r.options).packages.In(r.options.Root); project != nil {
+		if project.DependsOn("sass") || project.DependsOn("sass-embedded") {
+			// Without a config there is no sign yet that the project needs Node at all.
+			r.sass.warm(r.options.Config.Loaded)
+		}
+	}
+}
 
 // Needed reports whether Style could change the source. If not, esbuild can read the text as it is.
-func (r *Runner) Needed(source Source) bool { return false }
+func (r *Runner) Needed(source Source) bool {
+	return !isPlain(source.Lang) || r.postCSS() != nil || r.wantsTailwind(source.Lang, source.Text) ||
+		source.InlineImports && mayImport(source.Text)
+}
 
-// Style turns a style sheet in any language into plain CSS: preprocessor, Tailwind 4, @import, then PostCSS.
-func (r *Runner) Style(source Source) Result { return Result{Code: source.Text} }
+// Style turns a style sheet in any language into plain CSS: preprocessor or Tailwind 4, then @import, then PostCSS.
+func (r *Runner) Style(source Source) Result {
+	return r.run(source, (*job).preprocess, (*job).tailwind, (*job).inlineImports, (*job).postCSS)
+}
 
 // Template turns a Pug template into HTML.
-func (r *Runner) Template(source Source) Result { return Result{Code: source.Text} }
+func (r *Runner) Template(source Source) Result {
+	source.SourceMap = false // Pug makes none
+	return r.run(source, (*job).pug)
+}
 
 // Close ends the processes that the Runner started. A later call starts them again.
-func (r *Runner) Close() {}
+func (r *Runner) Close() {
+	r.sass.stop()
+	if r.options.Node == nil {
+		r.node.Restart()
+	}
+}
+
+func request(module, export string, args any) node.Request {
+	return node.Request{Scripts: node.Scripts{Package: "preprocess", Files: scriptFiles}, Module: module, Export: export, Args: args}
+}
+
+func isPlain(lang string) bool {
+	return lang == "" || lang == "css" || lang == "pcss" || lang == "postcss"
+}
 
 // StyleFilter is an esbuild filter for the files that LangOf knows.
 const StyleFilter = `\.(css|pcss|postcss|sss|scss|sass|less|styl|stylus)$`

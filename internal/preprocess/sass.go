@@ -1,0 +1,198 @@
+package preprocess
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bep/godartsass/v2"
+
+	"github.com/esvue/esvue/internal/node"
+	"github.com/esvue/esvue/internal/sourcemap"
+)
+
+// sassTools runs Sass in a process of its own, native or Node, as it is busy for long and the rest can go on meanwhile.
+type sassTools struct {
+	root string
+	node *node.Process
+
+	mu       sync.Mutex
+	searched bool
+	binary   string // "" if Sass runs in Node
+	native   *godartsass.Transpiler
+}
+
+func (t *sassTools) warm(mayStartNode bool) {
+	if native, err := t.transpiler(); native == nil && err == nil && mayStartNode {
+		t.node.Notify(request("sass", "warm", t.root))
+	}
+}
+
+func (t *sassTools) stop() {
+	t.node.Restart()
+	t.mu.Lock()
+	native := t.native
+	t.mu.Unlock()
+	t.discard(native)
+}
+
+func (t *sassTools) discard(native *godartsass.Transpiler) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if native != nil && native == t.native {
+		_ = native.Close() // it only says how the process ended
+		t.native = nil
+	}
+}
+
+// transpiler returns nil if there is no native Sass.
+func (t *sassTools) transpiler() (_ *godartsass.Transpiler, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.searched {
+		t.searched, t.binary = true, findSassBinary(t.root)
+	}
+	if t.native == nil && t.binary != "" {
+		t.native, err = godartsass.Start(godartsass.Options{
+			DartSassEmbeddedFilename: t.binary, Timeout: node.DefaultTimeout, Stderr: t.node.Output(),
+			LogEventHandler: func(event godartsass.LogEvent) {
+				if event.Type != godartsass.LogEventTypeDeprecated {
+					_, _ = fmt.Fprintln(t.node.Output(), "sass:", strings.TrimPrefix(strings.TrimPrefix(event.Message, "file://"), entryScheme+"://"))
+				}
+			},
+		})
+	}
+	return t.native, err
+}
+
+// findSassBinary prefers the project's sass-embedded, then its sass (for which it returns ""), then Dart Sass on the PATH.
+func findSassBinary(root string) string {
+	f := newFinder(Options{Root: root})
+	if embedded := f.installed("sass-embedded", root); embedded != "" {
+		system := strings.NewReplacer("windows", "win32").Replace(runtime.GOOS)
+		processor := strings.NewReplacer("amd64", "x64", "386", "ia32").Replace(runtime.GOARCH)
+		if musl, _ := filepath.Glob("/lib/ld-musl-*"); musl != nil && !f.fs.IsDir("/lib64") {
+			system += "-musl"
+		}
+		if folder := f.installed("sass-embedded-"+system+"-"+processor, embedded); folder != "" {
+			if binary, err := exec.LookPath(filepath.Join(folder, "dart-sass", "sass")); err == nil {
+				return binary
+			}
+		}
+	}
+	if binary, err := exec.LookPath("sass"); err == nil && f.installed("sass", root) == "" {
+		if exec.Command(binary, "--embedded", "--version").Run() == nil {
+			return binary
+		}
+	}
+	return ""
+}
+
+// entryScheme is the scheme of the source's own URL. With "file", native Sass would load its neighbours by itself.
+const entryScheme = "esvue"
+
+func (j *job) sass(language Language) error {
+	importer := &sassImporter{job: j, dialect: sassDialect(append(slices.Clone(language.LoadPaths), j.runner.options.Root))}
+	args := map[string]any{"indented": j.source.Lang == "sass"}
+	process := j.runner.sass.node
+	if language.Options != 0 && language.Plain == nil { // they hold functions, which live beside the config
+		process, args["options"] = j.runner.node, language.Options
+	} else if native, err := j.runner.sass.transpiler(); err != nil {
+		return err
+	} else if native != nil {
+		return j.nativeSass(native, importer)
+	} else {
+		args["plain"] = language.Plain
+	}
+	return j.call(process, "sass", args, node.Handlers{"canonicalize": node.Typed(importer.CanonicalizeURL), "load": node.Typed(importer.Load)})
+}
+
+func (j *job) nativeSass(native *godartsass.Transpiler, importer *sassImporter) error {
+	result, err := native.Execute(godartsass.Args{
+		Source: j.code, URL: entryScheme + strings.TrimPrefix(node.FileURL(j.source.Path), "file"),
+		SourceSyntax: syntaxOf(j.source.Lang), ImportResolver: importer,
+		EnableSourceMap: j.source.SourceMap, SourceMapIncludeSources: j.source.SourceMap,
+	})
+	if failure, ok := errors.AsType[godartsass.SassError](err); ok {
+		path, text := j.fileOf(failure.Span.Url), j.code
+		if path != j.source.Path {
+			text = importer.loaded[path]
+		}
+		return &node.Error{Message: failure.Message, File: path, Line: lineAt(text, failure.Span.Start.Offset), Column: failure.Span.Start.Column}
+	}
+	if err != nil {
+		j.runner.sass.discard(native) // the next call starts another
+		return fmt.Errorf("the Sass process failed: %w", err)
+	}
+	return j.take(&output{Code: result.CSS, Map: result.SourceMap})
+}
+
+// lineAt returns the line, from 1, of an offset in UTF-16 units.
+func lineAt(text string, units int) int {
+	for at, r := range text {
+		if units <= 0 {
+			text = text[:at]
+			break
+		}
+		if units--; r > 0xFFFF {
+			units--
+		}
+	}
+	line, _ := sourcemap.NewLines(text).Position(int32(len(text)))
+	return int(line) + 1
+}
+
+func syntaxOf(lang string) godartsass.SourceSyntax { return godartsass.ParseSourceSyntax(lang) }
+
+// A sassImporter serves one compilation, whose questions come one at a time.
+type sassImporter struct {
+	job     *job
+	dialect dialect
+
+	missed string            // the last path that was not there
+	loaded map[string]string // by path
+}
+
+// CanonicalizeURL resolves an import. Sass first asks for it as a file URL beside the importing file, then as it is
+// written; only the first question tells which folder that is.
+func (s *sassImporter) CanonicalizeURL(url string) (string, error) {
+	var found string
+	if strings.HasPrefix(url, "file:") || strings.HasPrefix(url, entryScheme+":") {
+		s.missed = node.URLPath(url)
+		beside := s.dialect
+		beside.loadPaths = nil
+		found = s.job.finder.find(beside, "./"+filepath.Base(s.missed), filepath.Dir(s.missed))
+	} else {
+		specifier := url
+		if !strings.Contains(url, ":") {
+			specifier = strings.TrimPrefix(filepath.ToSlash(node.URLPath("file:///"+strings.ReplaceAll(url, "#", "%23"))), "/")
+		}
+		dir, asked := strings.CutSuffix(filepath.ToSlash(s.missed), "/"+specifier)
+		if !asked {
+			dir = filepath.Dir(s.job.source.Path)
+		}
+		if found = s.job.finder.find(s.dialect, specifier, filepath.FromSlash(dir)); found == "" {
+			s.job.watchMissing(s.dialect, specifier, dir)
+		}
+	}
+	if found == "" {
+		return "", nil
+	}
+	s.missed = ""
+	return node.FileURL(found), nil
+}
+
+// Load reads a file that CanonicalizeURL found.
+func (s *sassImporter) Load(url string) (godartsass.Import, error) {
+	file, err := s.job.loadPartial(node.URLPath(url))
+	if s.loaded == nil {
+		s.loaded = map[string]string{}
+	}
+	s.loaded[file.Path] = file.Text
+	return godartsass.Import{Content: file.Text, SourceSyntax: syntaxOf(LangOf(file.Path))}, err
+}
