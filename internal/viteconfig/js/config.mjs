@@ -1,0 +1,145 @@
+// Runs a config, and resolves it as far as plugins and settings.mjs need.
+import fs from 'node:fs'
+import { createRequire } from 'node:module'
+import path from 'node:path'
+import { runProgram } from '../../node/js/load.mjs'
+import { Call, session } from './context.mjs'
+import { bridged, checkHooks, choose, describe, flatten, forEnvironment, hooksOf } from './plugins.mjs'
+import { settingsOf } from './settings.mjs'
+import { installStandIns } from './stand-ins.mjs'
+import { aliasesOf, isRecord, listOf, merge, normalizePath, words } from './values.mjs'
+
+/**
+ * @typedef {import('../../node/js/host.mjs').Go} Go
+ * @typedef {{ warnings: string[], refusals: string[] }} Report
+ * @typedef {object} Request
+ * @property {import('../../node/js/load.mjs').Program} program
+ * @property {boolean} serve
+ * @property {boolean} ssr
+ * @property {string} mode
+ * @property {{ base?: string, outDir?: string, publicDir?: string, sourcemap?: boolean }} overrides
+ * @property {string[]} skip
+ */
+
+/** @param {Request} request @param {Go} go */
+export function load(request, go) {
+  const { program, serve, ssr, overrides, skip } = request
+  const usual = serve ? 'development' : 'production'
+  const givenNodeEnv = process.env.NODE_ENV
+  process.env.NODE_ENV ||= usual
+  installStandIns(program.path, go)
+  Object.assign(session, { ssr, serve, viteVersion: viteVersion(program.path) })
+
+  return runProgram(program, async exported => {
+    const env = { mode: request.mode || usual, command: serve ? 'serve' : 'build', isSsrBuild: ssr, isPreview: false }
+    /** @type {any} */
+    let config = await (typeof exported === 'function' ? exported(env) : exported)
+    if (!isRecord(config)) throw new Error('the config must export an object, or a function that returns one')
+    env.mode = request.mode || config.mode || usual
+    const { outDir, sourcemap, ...top } = overrides
+    config = merge(config, { ...top, build: merge({}, { outDir, sourcemap: config.build?.sourcemap || sourcemap }) })
+
+    const call = new Call(go)
+    const chosen = choose(await flatten(config.plugins), config, env, skip)
+    config = await configure(config, chosen, env, call)
+    if (!serve) chosen.push(...choose(await flatten(bundlerOptions(config.build).plugins), config, env, skip))
+
+    /** @param {string} dir @param {string[]} prefixes */
+    const loadEnv = (dir, prefixes) => go.callSync('loadEnv', { mode: env.mode, dir, prefixes })
+    const resolved = (session.config = withDefaults(config, chosen, env, program.path, go))
+    if (!givenNodeEnv && loadEnv(resolved.envDir, ['NODE_ENV']).NODE_ENV === 'development') process.env.NODE_ENV = 'development'
+    const isProduction = (resolved.isProduction = process.env.NODE_ENV === 'production')
+    const variables = loadEnv(resolved.envDir, listOf(config.envPrefix ?? 'VITE_'))
+    resolved.env = { ...variables, BASE_URL: resolved.base, MODE: env.mode, DEV: !isProduction, PROD: isProduction }
+    await Promise.all(hooksOf(chosen, 'configResolved').map(hook => call.run(hook, [resolved])))
+
+    /** @type {Report} */
+    const report = { warnings: call.warnings.map(({ message }) => message), refusals: [] }
+    const plugins = await forEnvironment([...externals(resolved, serve), ...resolved.plugins], call.environment)
+    checkHooks(plugins, serve, report)
+    session.hooks = Object.fromEntries(bridged.map(name => [name, hooksOf(plugins, name)]))
+    const hooks = Object.fromEntries(bridged.map(name => [name, session.hooks[name].map(describe)]))
+    return { settings: settingsOf(resolved, config, report), hooks, ...report }
+  })
+}
+
+/** Runs the hooks that change the config. @param {any} config @param {any[]} plugins @param {any} env @param {Call} call */
+async function configure(config, plugins, env, call) {
+  for (const hook of hooksOf(plugins, 'config')) {
+    const changes = await call.run(hook, [config, env])
+    if (changes && changes !== config) config = merge(config, changes)
+  }
+  const { name } = call.environment
+  let own = config.environments?.[name] ?? {}
+  for (const hook of hooksOf(plugins, 'configEnvironment')) own = merge(own, await call.run(hook, [name, own, env]))
+  return merge(config, own)
+}
+
+/** Vite 8 has two names for them. @param {any} build */
+const bundlerOptions = ({ rollupOptions, rolldownOptions } = {}) => merge(rollupOptions, rolldownOptions === rollupOptions ? {} : rolldownOptions)
+
+/** @param {any} config @param {any[]} plugins @param {any} env @param {string} file @param {Go} go */
+function withDefaults(config, plugins, { mode, command }, file, go) {
+  const root = normalizePath(path.resolve(config.root ?? ''))
+  /** @param {unknown} given @param {string} usual */
+  const folder = (given, usual) => (given === false ? '' : normalizePath(path.resolve(root, typeof given === 'string' ? given : usual)))
+  const options = bundlerOptions(config.build)
+  const usualBuild = {
+    outDir: 'dist', assetsDir: 'assets', assetsInlineLimit: 4096, cssCodeSplit: true, sourcemap: false, minify: true, write: true,
+    copyPublicDir: true, manifest: false, lib: false, ssr: session.ssr, modulePreload: { polyfill: true },
+  }
+  const resolved = {
+    ...Object.fromEntries(words('define css json dev preview optimizeDeps ssr worker experimental inlineConfig').map(key => [key, {}])),
+    ...merge({ appType: 'spa' }, config),
+    configFile: normalizePath(file),
+    configFileDependencies: [normalizePath(file)],
+    root, mode, command, plugins,
+    isWorker: false,
+    base: baseOf(config.base ?? '/', command),
+    envDir: folder(config.envDir, '.'),
+    publicDir: folder(config.publicDir === '' ? false : config.publicDir, 'public'),
+    cacheDir: folder(config.cacheDir, 'node_modules/.vite'),
+    resolve: { extensions: words('.mjs .js .mts .ts .jsx .tsx .json'), dedupe: [], ...config.resolve, alias: aliasesOf(config.resolve?.alias) },
+    build: { ...merge(usualBuild, config.build), rollupOptions: options, rolldownOptions: options },
+    server: { port: 5173, fs: { allow: [root] }, ...config.server },
+    logger: config.customLogger ?? loggerOf(config.logLevel),
+    assetsInclude: () => false,
+    createResolver: () => async (/** @type {string} */ specifier, /** @type {string} */ importer) =>
+      (await go.call('resolve', { specifier, importer, coreOnly: true }))?.id,
+  }
+  return Object.assign(resolved, { environments: { [session.ssr ? 'ssr' : 'client']: resolved } })
+}
+
+/** @param {string} base @param {string} command */
+function baseOf(base, command) {
+  if (base === '' || base === './') return command === 'serve' ? '/' : './'
+  if (base.startsWith('.')) return '/'
+  return (/^([a-z]+:)?\//.test(base) ? base : `/${base}`).replace(/\/?$/, '/')
+}
+
+/** @param {string} level */
+function loggerOf(level = 'info') {
+  const levels = words('silent error warn info')
+  /** @param {string} name */
+  const printer = name => (/** @type {string} */ message) => void (levels.indexOf(name) <= levels.indexOf(level) && console.error(message))
+  return { info: printer('info'), warn: printer('warn'), warnOnce: printer('warn'), error: printer('error'), clearScreen() {}, hasErrorLogged: () => false }
+}
+
+/** Turns the "external" option into a plugin. @param {any} config @param {boolean} serve */
+function externals(config, serve) {
+  const { external } = config.build.rollupOptions
+  if (serve || !listOf(external).length) return []
+  /** @param {string | RegExp} pattern */
+  const exactly = pattern => (typeof pattern === 'string' ? new RegExp(`^${pattern.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}$`) : pattern)
+  const filter = typeof external === 'function' ? undefined : { id: listOf(external).map(exactly) }
+  /** @param {string} id @param {string} importer */
+  const handler = (id, importer) => (filter || external(id, importer, false) ? false : null)
+  return [{ name: 'external', resolveId: { order: 'pre', filter, handler } }]
+}
+
+/** Plugins choose by Vite's version what they can use. @param {string} file */
+function viteVersion(file) {
+  const manifests = (createRequire(file).resolve.paths('vite') ?? []).map(folder => path.join(folder, 'vite', 'package.json'))
+  const found = manifests.find(manifest => fs.existsSync(manifest))
+  return found ? JSON.parse(fs.readFileSync(found, 'utf8')).version : '8.0.0'
+}

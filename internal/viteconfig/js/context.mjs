@@ -1,0 +1,140 @@
+// What a hook gets as `this`.
+import fs from 'node:fs'
+import { createRequire } from 'node:module'
+import path from 'node:path'
+import { placed, traced } from '../../node/js/load.mjs'
+
+/**
+ * @typedef {import('./plugins.mjs').Hook} Hook
+ * @typedef {{ id?: string, code?: string, skip?: number[] }} Subject What a hook is working on, and the plugins that wait for it.
+ */
+
+/** The loaded config, and the state of the current build. */
+export const session = {
+  /** @type {any} */
+  config: undefined,
+  /** @type {Record<string, Hook[]>} */
+  hooks: {},
+  ssr: false,
+  serve: false,
+  viteVersion: '',
+
+  /** @type {Record<string, any>} The output so far, by path. Until it is generated, only emitted assets. */
+  bundle: {},
+  /** @type {string[]} The paths of emitted assets, by reference. */
+  emitted: [],
+  /** @type {Map<string, object> | undefined} Known once the output is generated. */
+  modules: undefined,
+}
+
+/** @param {string} fileName @param {string | Uint8Array} source @param {string} [name] @param {string} [original] */
+export const assetOf = (fileName, source, name, original) => ({
+  type: 'asset', fileName, source, name,
+  names: name ? [name] : [],
+  originalFileName: original || null,
+  originalFileNames: original ? [original] : [],
+})
+
+/** One call from Go: it runs hooks, and gathers what they say. */
+export class Call {
+  /** @type {{ message: string, file?: string, line?: number, column?: number }[]} */
+  warnings = []
+  /** @type {string[]} */
+  watch = []
+
+  /** @param {import('../../node/js/host.mjs').Go} go */
+  constructor(go) {
+    this.go = go
+  }
+
+  get environment() {
+    const { config, ssr, serve } = session
+    return {
+      name: ssr ? 'ssr' : 'client',
+      mode: serve ? 'dev' : 'build',
+      config: config && Object.create(config, { consumer: { value: ssr ? 'server' : 'client' } }),
+      logger: config?.logger,
+      getTopLevelConfig: () => config,
+    }
+  }
+
+  /** @param {Hook} hook @param {unknown[]} args @param {Subject} [subject] */
+  async run(hook, args, subject = {}) {
+    try {
+      return await hook.handler.apply(this.#contextOf(hook, subject), args)
+    } catch (thrown) {
+      throw problemOf(thrown, hook, subject)
+    }
+  }
+
+  /** @param {Hook} hook @param {Subject} subject */
+  #contextOf(hook, subject) {
+    /** @param {string} what @returns {never} */
+    function refuse(what) {
+      throw new Error(`${what} is not supported. To build without the plugin, pass --skip-plugin=${hook.plugin.name}`)
+    }
+    const modules = () => session.modules ?? refuse('reading the module graph before buildEnd')
+    /** @param {any} problem @param {unknown} position */
+    const at = (problem, position) => Object.assign(typeof problem === 'string' ? new Error(problem) : problem, { position })
+    return {
+      meta: { rollupVersion: '4.0.0', viteVersion: session.viteVersion, watchMode: session.serve },
+      fs: fs.promises,
+      environment: this.environment,
+      /** @param {string} specifier @param {string} [importer] @param {{ skipSelf?: boolean }} [options] */
+      resolve: (specifier, importer, options) =>
+        this.go.call('resolve', { specifier, importer, skip: [...(subject.skip ?? []), ...(options?.skipSelf === false ? [] : [hook.place])] }),
+      addWatchFile: (/** @type {string} */ file) => void this.watch.push(path.resolve(session.config.root, file)),
+      getWatchFiles: () => [...this.watch],
+      emitFile: (/** @type {any} */ file) => (file.type === 'asset' && file.source != null ? emit(file) : refuse('this.emitFile for anything but an asset with its source')),
+      getFileName: (/** @type {string} */ reference) => session.emitted[Number(reference)],
+      parse,
+      getModuleInfo: (/** @type {string} */ id) => modules().get(id) ?? null,
+      getModuleIds: () => modules().keys(),
+      load: () => refuse('this.load'),
+      setAssetSource: () => refuse('this.setAssetSource'),
+      getCombinedSourcemap: () => refuse('this.getCombinedSourcemap'),
+      debug() {},
+      info: (/** @type {any} */ note) => session.config?.logger.info(`${hook.plugin.name}: ${note.message ?? note}`),
+      /** @param {any} warning @param {unknown} position */
+      warn: (warning, position) => {
+        const { message, place } = problemOf(at(typeof warning === 'function' ? warning() : warning, position), hook, subject)
+        this.warnings.push({ message, ...place })
+      },
+      /** @param {any} error @param {unknown} position */
+      error(error, position) {
+        throw at(error, position)
+      },
+    }
+  }
+}
+
+/** Names the plugin in an error, and finds its place. @param {any} thrown @param {Hook} hook @param {Subject} subject */
+function problemOf(thrown, hook, { id, code }) {
+  const [file] = String(thrown?.loc?.file ?? thrown?.id ?? id ?? '').split('?')
+  let at = thrown?.position ?? thrown?.loc
+  if (typeof at === 'number') {
+    const lines = (code ?? '').slice(0, at).split('\n')
+    at = { line: lines.length, column: lines.at(-1)?.length }
+  }
+  const message = `plugin "${hook.plugin.name}", in ${hook.name}: ${thrown?.message ?? thrown}`
+  if (at?.line && path.isAbsolute(file)) return placed({ message }, file, Number(at.line), Number(at.column) || 0)
+  return traced({ message: file ? `${message} (for ${file.replace('\0', '')})` : message, stack: thrown?.stack })
+}
+
+/** @param {{ name?: string, fileName?: string, originalFileName?: string, source: string | Uint8Array }} asset */
+function emit({ name, fileName, originalFileName, source }) {
+  if (!fileName) {
+    const { name: stem, ext } = path.parse(name ?? 'asset')
+    const { createHash } = process.getBuiltinModule('node:crypto') // slow to load, and seldom needed
+    fileName = path.posix.join(session.config.build.assetsDir, `${stem}-${createHash('sha256').update(source).digest('base64url').slice(0, 8)}${ext}`)
+  }
+  session.bundle[fileName] = assetOf(fileName, source, name, originalFileName)
+  return String(session.emitted.push(fileName) - 1)
+}
+
+/** Gives an ESTree, from the parser that comes with Vue. @param {string} code @param {{ lang?: string, jsx?: boolean }} [options] */
+function parse(code, { lang = 'js', jsx = lang.endsWith('x') } = {}) {
+  const plugins = [['estree', { classFeatures: true }], ...(jsx ? ['jsx'] : []), ...(lang.startsWith('ts') ? ['typescript'] : [])]
+  const { babelParse } = createRequire(session.config.configFile)('vue/compiler-sfc')
+  return babelParse(code, { sourceType: 'module', allowReturnOutsideFunction: true, createImportExpressions: true, plugins }).program
+}

@@ -1,0 +1,136 @@
+// Package viteconfig runs a project's vite.config in Node, returns its settings, and runs its plugins.
+//
+// What the config asks for is done or refused by name: nothing that would change the app is skipped.
+package viteconfig
+
+import (
+	"embed"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/node"
+)
+
+//go:embed js/*.mjs
+var scriptFiles embed.FS
+
+// Options say which config to load, and for what.
+type Options struct {
+	Path string // absolute
+	Node *node.Process
+
+	Serve bool // for a development server
+	SSR   bool
+	Mode  string // "" leaves it to the config
+
+	// Overrides take the place of the config's own values, so that its plugins see what the build will use.
+	Overrides Overrides
+
+	// Skip holds names of plugins, starts of such names that end before "-" or ":", and names of packages.
+	Skip []string
+
+	// LoadEnv returns the variables of a mode's .env files in dir, and of the process, that have one of the prefixes.
+	LoadEnv func(mode, dir string, prefixes []string) (map[string]string, error)
+
+	// Resolve resolves an import as the build would without plugins, and returns nil if that finds nothing.
+	Resolve func(specifier, importer string) (*Resolved, error)
+}
+
+// Overrides are settings that the caller has made. Each may be zero.
+type Overrides struct {
+	Base      string `json:"base,omitempty"`
+	OutDir    string `json:"outDir,omitempty"`
+	PublicDir string `json:"publicDir,omitempty"`
+	SourceMap bool   `json:"sourcemap,omitempty"`
+}
+
+// A Config is a loaded vite.config.
+type Config struct {
+	Settings
+	Plugins  *Plugins
+	Files    []string // the config, and the project's files that it imports
+	Warnings diag.List
+}
+
+// Names lists the names that a config may have, best first.
+func Names() []string {
+	return []string{"vite.config.js", "vite.config.mjs", "vite.config.ts", "vite.config.cjs", "vite.config.mts", "vite.config.cts"}
+}
+
+// Find returns the path of dir's config, or "".
+func Find(dir string) string {
+	for _, name := range Names() {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
+			return filepath.Join(dir, name)
+		}
+	}
+	return ""
+}
+
+// Load runs a config, and the config and configResolved hooks of its plugins. The Config has its Files even when
+// there is an error, which is or joins diag.Diagnostic values.
+func Load(options Options) (*Config, error) {
+	if _, err := os.Stat(options.Path); err != nil {
+		return &Config{Files: []string{options.Path}}, diag.Diagnostic{Message: "cannot read the config: " + err.Error()}
+	}
+	options.Node.Start() // Node takes longer to start than the config does to bundle
+	program, err := node.Bundle(options.Path, options.standIn)
+	config := &Config{Files: program.Files, Plugins: &Plugins{node: options.Node, program: program, core: options.Resolve}}
+	if err != nil {
+		return config, err
+	}
+	options.Node.Handle("loadEnv", node.Typed(options.loadEnv))
+	options.Node.Handle("resolve", node.Typed(config.Plugins.resolveForPlugin))
+
+	loaded := struct {
+		Settings           *Settings
+		Hooks              *hookLists
+		Warnings, Refusals []string
+	}{Settings: &config.Settings, Hooks: &config.Plugins.hooks}
+	err = options.Node.Setup(request("config", "load", map[string]any{
+		"program": program, "serve": options.Serve, "ssr": options.SSR, "mode": options.Mode,
+		"overrides": options.Overrides, "skip": append([]string{}, options.Skip...),
+	}), &loaded)
+	if err != nil {
+		return config, program.Trace(err)
+	}
+	for _, text := range loaded.Warnings {
+		config.Warnings = append(config.Warnings, diag.Diagnostic{Message: filepath.Base(options.Path) + ": " + text, Warning: true})
+	}
+	var refusals []error
+	for _, text := range loaded.Refusals {
+		refusals = append(refusals, diag.Diagnostic{Message: filepath.Base(options.Path) + ": " + text})
+	}
+	return config, errors.Join(refusals...)
+}
+
+func (o Options) loadEnv(args struct {
+	Mode, Dir string
+	Prefixes  []string
+}) (map[string]string, error) {
+	return o.LoadEnv(args.Mode, args.Dir, args.Prefixes)
+}
+
+// standIn replaces the packages whose work esvue does itself: that captures their options and saves loading them.
+func (o Options) standIn(specifier string) string {
+	kind := specifier
+	switch specifier {
+	case "vite", "vitest/config", "@vitejs/plugin-vue", "@vitejs/plugin-vue-jsx", "@tailwindcss/vite", "vite-plugin-vue-devtools":
+	default:
+		kind = ""
+	}
+	if slices.Contains(o.Skip, specifier) {
+		kind = "skipped"
+	}
+	if kind == "" {
+		return ""
+	}
+	return `module.exports = globalThis[Symbol.for("esvue.standIn")](` + node.Quote(kind) + ")"
+}
+
+func request(module, export string, args any) node.Request {
+	return node.Request{Scripts: node.Scripts{Package: "viteconfig", Files: scriptFiles}, Module: module, Export: export, Args: args}
+}
