@@ -23,11 +23,14 @@ type console struct {
 	terminal, color bool
 }
 
-// newConsole colours only a terminal, and not under NO_COLOR, unless choice says otherwise.
 func newConsole(w io.Writer, choice api.StderrColor) console {
 	file, ok := w.(*os.File)
 	terminal := ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-	return console{w, terminal, choice == api.ColorAlways || choice == api.ColorIfTerminal && terminal && os.Getenv("NO_COLOR") == ""}
+	return console{w, terminal, wantsColor(terminal, choice)}
+}
+
+func wantsColor(terminal bool, choice api.StderrColor) bool {
+	return choice == api.ColorAlways || choice == api.ColorIfTerminal && terminal && os.Getenv("NO_COLOR") == ""
 }
 
 // Parameters of the terminal's "select graphic rendition".

@@ -1,0 +1,146 @@
+package esvue_test
+
+import (
+	"archive/zip"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/esvue/esvue/internal/testkit"
+)
+
+const module = "github.com/esvue/esvue"
+
+// installing sets the go command up as the release does, so that these tests share what they compile.
+func installing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles the product afresh")
+	}
+	t.Setenv("CGO_ENABLED", "0")
+	t.Setenv("GOFLAGS", "-trimpath -modcacherw")
+	t.Setenv("GOWORK", "off")
+}
+
+func goEnv(t *testing.T, name string) string {
+	return strings.TrimSpace(testkit.Run(t, ".", "go", "env", name))
+}
+
+func fileURL(path string) string {
+	return "file:///" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+}
+
+// wantBuildsDemo runs an installed command on a copy of the demo, outside the checkout.
+func wantBuildsDemo(t *testing.T, program string, args ...string) {
+	t.Helper()
+	dir := testkit.Fixture(t, "demo")
+	testkit.Run(t, dir, program, args...)
+	for name, text := range testkit.Files(t, filepath.Join(dir, "dist")) {
+		if strings.HasSuffix(name, ".js") && strings.Contains(text, "compile in parallel") {
+			return
+		}
+	}
+	t.Error("no script in dist holds the demo")
+}
+
+func TestInstallFromGit(t *testing.T) {
+	installing(t)
+	git := testkit.Program(t, "git")
+	repository := testkit.Dir(t, "")
+	for name, text := range testkit.Files(t, ".", ".git", "node_modules", "dist") {
+		if name != ".git" { // a file, in a work tree
+			testkit.Write(t, repository, name, text)
+		}
+	}
+	testkit.Run(t, repository, git, "init", "--quiet")
+	testkit.Run(t, repository, git, "add", "--all")
+	testkit.Run(t, repository, git, "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false", "commit", "--quiet", "--message=test")
+	testkit.Run(t, repository, git, "tag", "v0.0.1")
+
+	// A module cache of its own, filled from the user's, keeps this made-up version out of theirs.
+	bin := t.TempDir()
+	for name, value := range map[string]string{
+		"GOPROXY":            fileURL(filepath.Join(goEnv(t, "GOMODCACHE"), "cache", "download")) + "," + goEnv(t, "GOPROXY"),
+		"GOMODCACHE":         t.TempDir(),
+		"GOBIN":              bin,
+		"GONOPROXY":          module,
+		"GONOSUMDB":          "*",
+		"GIT_ALLOW_PROTOCOL": "file",
+		"GIT_CONFIG_COUNT":   "1",
+		"GIT_CONFIG_KEY_0":   "url." + fileURL(repository) + ".insteadOf",
+		"GIT_CONFIG_VALUE_0": "https://" + module,
+	} {
+		t.Setenv(name, value)
+	}
+	testkit.Run(t, bin, "go", "install", module+"/cmd/bundle@v0.0.1")
+
+	program := filepath.Join(bin, "bundle")
+	wantContains(t, testkit.Run(t, bin, program, "--version"), "esvue v0.0.1")
+	wantBuildsDemo(t, program)
+}
+
+func TestInstallFromArchive(t *testing.T) {
+	installing(t)
+	out := t.TempDir()
+	archive := testkit.Run(t, ".", "go", "run", "./internal/release", "-version=v0.0.2", "-out="+out, "-targets="+runtime.GOOS+"/"+runtime.GOARCH)
+	testkit.Run(t, out, testkit.Program(t, "tar"), "-xf", strings.TrimSpace(archive))
+
+	folder := filepath.Join(out, "esvue-v0.0.2-"+runtime.GOOS+"-"+runtime.GOARCH)
+	wantContains(t, testkit.Read(t, folder, "LICENSE"), "MIT License")
+	wantContains(t, testkit.Run(t, out, filepath.Join(folder, "bundle"), "--version"), "esvue v0.0.2")
+	wantBuildsDemo(t, filepath.Join(folder, "bundle"))
+}
+
+func TestInstallAsLibrary(t *testing.T) {
+	installing(t)
+	dir := testkit.Dir(t, `
+-- main.go --
+package main
+
+import (
+	"log"
+
+	"`+module+`/plugin"
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+func main() {
+	result := api.Build(api.BuildOptions{
+		EntryPoints: []string{"src/main.ts"},
+		Outdir:      "dist",
+		Bundle:      true,
+		Write:       true,
+		Plugins:     []api.Plugin{plugin.New(plugin.Options{})},
+	})
+	if len(result.Errors) > 0 {
+		log.Fatal(result.Errors)
+	}
+}
+`)
+	testkit.Write(t, dir, "go.sum", testkit.Read(t, ".", "go.sum"))
+	testkit.Run(t, dir, "go", "mod", "init", "example.com/builder")
+	testkit.Run(t, dir, "go", "mod", "edit", "-require="+module+"@v0.0.0", "-replace="+module+"="+testkit.Root())
+	testkit.Run(t, dir, "go", "build", "-mod=mod")
+	wantBuildsDemo(t, filepath.Join(dir, "builder"))
+}
+
+func TestCrossCompiles(t *testing.T) {
+	installing(t)
+	if os.Getenv("CI") != "true" {
+		t.Skip("compiles the standard library for two more platforms; set CI=true")
+	}
+	out := t.TempDir()
+	testkit.Run(t, ".", "go", "run", "./internal/release", "-out="+out, "-targets=windows/amd64,darwin/arm64")
+	wantContains(t, testkit.Read(t, out, "SHA256SUMS"), "  esvue-dev-windows-amd64.zip\n", "  esvue-dev-darwin-arm64.tar.gz\n")
+
+	zipped := testkit.Read(t, out, "esvue-dev-windows-amd64.zip")
+	archive, err := zip.NewReader(strings.NewReader(zipped), int64(len(zipped)))
+	if err == nil {
+		_, err = fs.Stat(archive, "esvue-dev-windows-amd64/bundle.exe")
+	}
+	if err != nil {
+		t.Error(err)
+	}
+}
