@@ -164,9 +164,9 @@ func (s *scope) addExports(statement *js.Node) {
 	case js.ExportAllDeclaration:
 		n.exports, n.hasStars = append(n.exports, export{star: statement.Right}), true
 	case js.ExportDefaultDeclaration:
-		if declaration.Kind == js.Identifier {
+		if declaration.Is(js.Identifier) {
 			n.exportLocal("default", declaration.Text, true)
-		} else if declaration.Kind == js.ClassDeclaration || declaration.Kind == js.TSInterfaceDeclaration {
+		} else if declaration.Is(js.ClassDeclaration) || declaration.Is(js.TSInterfaceDeclaration) {
 			n.exportLocal("default", declaredName(declaration), true)
 			put(&n.types, "default", n.exportedTypes["default"])
 		}

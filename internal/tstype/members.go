@@ -19,6 +19,10 @@ type member struct {
 	absent    bool // picked from a type that lacks it; value is then the Pick
 }
 
+func notPicked(at typ, key string) *failure {
+	return fail(at, "%q is picked from a type that is not known to have it", key)
+}
+
 // A merge is the members of one name in a union or an intersection.
 type merge struct {
 	kind    js.Kind
@@ -113,6 +117,9 @@ func (r *Resolver) mergeElements(at typ, kind js.Kind, parts []*elements) (*elem
 			if old == nil {
 				all.add(m)
 				continue
+			}
+			if old.absent || m.absent && !old.optional { // Vue stumbles over just these
+				return nil, notPicked(at, m.key)
 			}
 			if merges[m.key] == nil {
 				put(&merges, m.key, &merge{kind, []member{*old}})

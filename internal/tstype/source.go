@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/esvue/esvue/diag"
@@ -63,6 +64,8 @@ func brokenSource(file *diag.File, offset int, reason string) *source {
 	return s
 }
 
+var parsers = sync.Pool{New: func() any { return new(js.Parser) }}
+
 // parseSource parses a TypeScript file, or the scripts of a .vue file.
 func parseSource(file *diag.File, findBlocks func(*diag.File) []Block) *source {
 	var blocks []Block
@@ -71,7 +74,12 @@ func parseSource(file *diag.File, findBlocks func(*diag.File) []Block) *source {
 	} else if findBlocks != nil {
 		blocks = findBlocks(file)
 	}
-	var parser js.Parser
+	parser := parsers.Get().(*js.Parser)
+	defer func() {
+		parser.Reset()
+		parsers.Put(parser)
+	}()
+	var outline outliner
 	ambient := strings.Contains(filepath.Base(file.Name), ".d.")
 	scripts := make([]Script, 0, len(blocks))
 	for _, block := range blocks {
@@ -83,7 +91,7 @@ func parseSource(file *diag.File, findBlocks func(*diag.File) []Block) *source {
 			}
 			return brokenSource(file, syntax.Offset, syntax.Message)
 		}
-		scripts = append(scripts, Script{program, parser.Comments()})
+		scripts = append(scripts, Script{outline.statement(program), parser.Comments()})
 	}
 	return newSource(file, scripts)
 }

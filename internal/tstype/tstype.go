@@ -117,7 +117,7 @@ func (r *Resolver) props(t typ) ([]Prop, *failure) {
 	names := make([]string, 0, len(found.members)+4)
 	for _, m := range found.inKeyOrder() {
 		if m.absent {
-			return nil, fail(m.value, "%q is picked from a type that is not known to have it", m.key)
+			return nil, notPicked(m.value, m.key)
 		}
 		start := len(names)
 		names = r.inferMember(&m).appendNames(names)
