@@ -6,9 +6,6 @@
 package app
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/evanw/esbuild/pkg/api"
 )
 
@@ -47,8 +44,3 @@ func Build(options Options) *Result {
 	}
 	return result
 }
-
-// Messages puts an error of this package in esbuild's form, with the places in files that it names.
-func Messages(err error) []api.Message { return nil }
-
-func errorOf(m []api.Message) error { return errors.New(fmt.Sprint(m)) }

@@ -1,7 +1,7 @@
 package app
 
 import (
-	"github.com/evanw/esbuild/pkg/api"
+	"strings"
 
 	"github.com/esvue/esvue/plugin"
 )
@@ -34,24 +34,38 @@ type Page struct {
 	Head, Tail string
 }
 
-// OpenDev is Open for a development server: Vue's development build, components with hot-update records, assets under
-// their own names, and a relative Base taken as "/".
+// OpenDev is Open for a development server: Vue's development build, components with hot-update records, assets served
+// from memory, and a relative Base taken as "/".
 func OpenDev(options Options, stages DevStages) (*Project, error) {
-	return &Project{options: options, dev: &stages}, nil
+	return open(options, &stages)
 }
-
-// BuildOptions returns esbuild's options for the project, with its loader among the plugins, and without entry points.
-// Any number of builds may use them, also at once. For OpenDev they ask for unminified ES modules with splitting and
-// linked source maps, and write nothing. To redirect imports, put a plugin of your own first.
-func (p *Project) BuildOptions() api.BuildOptions { return api.BuildOptions{} }
 
 // Page reads and transforms the page or script at a path from Root, which need not be among the Inputs. Call it before
 // building its Entry, and again when the file changes. The error for a missing file wraps fs.ErrNotExist.
-func (p *Project) Page(name string) (*Page, error) { return nil, nil }
+func (p *Project) Page(name string) (served *Page, err error) {
+	defer recoverAs(&err)
+	read, err := p.loader.readPage(name)
+	if err != nil {
+		return nil, err
+	}
+	served = &Page{Name: name, Entry: pageNamespace + ":" + name, Head: read.head, Tail: read.tail}
+	if p.hooks.html != nil && isHTML(name) {
+		marker := "<!--" + digest(read.head, read.tail) + "-->"
+		text, err := p.hooks.html(phasePost, read.file, read.head+marker+read.tail)
+		if err != nil {
+			return nil, err
+		}
+		served.Head, served.Tail, _ = strings.Cut(text, marker)
+	}
+	return served, nil
+}
 
 // Asset returns an asset or a worker's bundle that a loaded module or page refers to, by its URL's unescaped path
 // after Base. It knows no other files.
-func (p *Project) Asset(path string) (contents []byte, ok bool) { return nil, false }
-
-// PublicFile returns the absolute path of the public folder's file for a URL's unescaped path after Base.
-func (p *Project) PublicFile(path string) (file string, ok bool) { return "", false }
+func (p *Project) Asset(path string) (contents []byte, ok bool) {
+	found, ok := p.store.assets.get(strings.TrimPrefix(path, "/"))
+	if !ok {
+		return nil, false
+	}
+	return []byte(found.contents), true
+}

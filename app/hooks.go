@@ -20,8 +20,8 @@ const (
 // virtualNamespace holds the modules that hooks.resolve names and that are no files.
 const virtualNamespace = "virtual"
 
-// hooks are where a config's plugins join the build. Any of them may be nil. All but the first and the last three
-// are called from many goroutines.
+// hooks are where a config's plugins join the build. Any of them may be nil. Those that see modules are
+// called from many goroutines.
 type hooks struct {
 	// start runs before a production build, and once for a development server.
 	start func() error
@@ -44,6 +44,13 @@ type hooks struct {
 	// html changes a page: at phasePre before it is read for scripts and assets, at phasePost when it is finished.
 	html func(at phase, file, text string) (string, error)
 
+	// pattern, in place of the options' patterns, gives the one for a file. Its kind is "entry", "chunk" or "asset", and
+	// its name that of outputFile. "" leaves it to the options.
+	pattern func(kind, name, source string) (string, error)
+
+	// builtURL says how the output file host refers to another file of the output, or of the public folder.
+	builtURL func(file, host string, public bool) (builtURL, error)
+
 	// generate sees the finished output before it is written, and returns it with its changes.
 	generate func(files []outputFile) ([]outputFile, error)
 
@@ -52,6 +59,13 @@ type hooks struct {
 
 	// end runs last in every production build, with its errors.
 	end func(errors []api.Message) error
+}
+
+// A builtURL is the way to a file. The zero value goes by Base.
+type builtURL struct {
+	url      string // as it is to be written
+	runtime  string // an expression, for a script alone
+	relative bool
 }
 
 // An outputFile is a File with what Rollup's bundle says of it.

@@ -20,6 +20,9 @@ type Options struct {
 	// names. The default is index.html.
 	Inputs []string
 
+	// InputNames gives inputs, by their paths from Root, a [name] other than that of their file.
+	InputNames map[string]string
+
 	// Entries, when given, are bundled in place of Inputs, esbuild's way: under their own names, each with all of its
 	// CSS in one file beside it. The public folder is not copied.
 	Entries []string
@@ -27,8 +30,9 @@ type Options struct {
 	// Outdir receives the output. The default is dist.
 	Outdir string
 
-	// KeepOutdir leaves the files of earlier builds in Outdir.
-	KeepOutdir bool
+	// Stale files go from an Outdir inside Root that holds no sources: all of them if it is called dist, build or out,
+	// or with EmptyOutdir, and otherwise those with hashed names. KeepOutdir removes none, as do builds of Entries.
+	EmptyOutdir, KeepOutdir bool
 
 	// NoWrite keeps the output in the Result alone.
 	NoWrite bool
@@ -84,6 +88,9 @@ type Options struct {
 	// NoModulePreload leaves out the links that fetch a chunk's imports alongside it.
 	NoModulePreload bool
 
+	// ModuleWorkers bundles workers as ES modules, instead of as classic scripts.
+	ModuleWorkers bool
+
 	// SSR builds Entries for rendering under Node, with packages left as imports.
 	SSR bool
 
@@ -118,6 +125,9 @@ type Alias struct {
 	Find        string
 	Pattern     *regexp.Regexp
 	Replacement string
+
+	// Rewrite, in place of the others, returns the new path and whether there is one.
+	Rewrite func(path string) (string, bool)
 }
 
 // Server holds Vite's server options.

@@ -1,26 +1,161 @@
 package app
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/preprocess"
 )
 
 // A Project is a folder whose config has been read. It keeps compiled components and child processes between builds.
 // Its methods may be called from many goroutines.
 type Project struct {
-	options Options    // the caller's, then the config's, then the defaults
-	dev     *DevStages // nil unless opened for development
-	hooks   hooks
+	// Fixed once the project is open.
+	options      Options    // the caller's, then the config's, then the defaults
+	dev          *DevStages // nil unless opened for development
+	hooks        hooks
+	styleOptions preprocess.Options
+	production   bool              // NODE_ENV is "production"
+	env          map[string]string // import.meta.env, as JavaScript expressions
+	variables    map[string]string // by name, the expressions that scripts declare for Define
+	esbuild      api.BuildOptions  // without the loader and entry points
+	styles       *preprocess.Runner
+	resolver     resolver
+	loader       *loader
+	configFiles  []string      // a change to one needs a new Project
+	warnings     []api.Message // from opening
+	closers      []func() error
 
-	configFiles []string      // a change to one needs a new Project
-	warnings    []api.Message // from opening
-	closers     []func() error
+	building sync.Mutex // held by Build, which starts the store afresh
+	writing  sync.Mutex // held while output is put in place, and guards closed
+	closed   bool
+	store    store
+	disk     atomic.Pointer[disk]
 }
 
 // Open reads a project's config and .env files, for production builds. The caller must Close it.
-func Open(options Options) (*Project, error) { return &Project{options: options}, nil }
+func Open(options Options) (*Project, error) {
+	return open(options, nil)
+}
 
-// Build builds the project and, unless NoWrite is set, writes the output. It is not for projects from OpenDev.
-func (p *Project) Build() *Result { return &Result{} }
+func open(options Options, dev *DevStages) (*Project, error) {
+	p := &Project{options: options, dev: dev}
+	p.disk.Store(newDisk())
+	if err := p.setUp(); err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return p, nil
+}
+
+func (p *Project) setUp() (err error) {
+	defer recoverAs(&err)
+	if p.options.Root, err = realFolder(p.options.Root); err != nil {
+		return err
+	}
+	if p.options.Install {
+		if err := install(p.options.Root); err != nil {
+			return err
+		}
+	}
+	// The config appends to these, and they are the caller's.
+	p.options.Alias, p.options.EsbuildFlags = slices.Clip(p.options.Alias), slices.Clip(p.options.EsbuildFlags)
+	if err := p.readConfig(); err != nil {
+		return err
+	}
+	if p.options.Root, err = realFolder(p.options.Root); err != nil {
+		return err
+	}
+	p.fillDefaults()
+	if err := p.readEnv(); err != nil {
+		return err
+	}
+	if err := p.configureEsbuild(); err != nil {
+		return err
+	}
+	p.startStyles()
+	p.resolver.init(p)
+	p.loader = p.newLoader(nil)
+	if p.dev != nil && p.hooks.start != nil {
+		return p.hooks.start()
+	}
+	return nil
+}
+
+// realFolder makes a path absolute and follows its links, as esbuild does for the files inside.
+func realFolder(path string) (string, error) {
+	folder, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("there is no folder %s", folder)
+	}
+	return filepath.EvalSymlinks(folder)
+}
+
+func (p *Project) fillDefaults() {
+	o := &p.options
+	if p.dev != nil {
+		o.Mode = cmp.Or(o.Mode, "development")
+	}
+	o.Mode = cmp.Or(o.Mode, "production")
+	if o.SSR && len(o.Entries) == 0 {
+		o.Entries, o.Inputs = o.Inputs, nil
+	}
+	if len(o.Inputs) == 0 && len(o.Entries) == 0 {
+		o.Inputs = []string{"index.html"}
+	}
+	o.Inputs = slices.Clone(o.Inputs)
+	for i, input := range o.Inputs {
+		o.Inputs[i] = p.relative(p.absolute(input))
+	}
+	o.EnvDir = p.absolute(o.EnvDir)
+	o.PublicDir = p.absolute(cmp.Or(o.PublicDir, "public"))
+	if o.NoPublicDir {
+		o.PublicDir = ""
+	}
+	if len(o.EnvPrefix) == 0 {
+		o.EnvPrefix = []string{"VITE_"}
+	}
+	o.AssetsDir = cmp.Or(o.AssetsDir, "assets")
+	o.AssetsInlineLimit = cmp.Or(o.AssetsInlineLimit, 4096)
+	o.Alias = normalizeAliases(o.Alias, o.Root)
+	if o.Base != "" {
+		o.Base = normalizeBase(o.Base, p.dev != nil)
+	}
+}
+
+// buildsEntries reports whether output is left as esbuild names and groups it.
+func (p *Project) buildsEntries() bool {
+	return len(p.options.Entries) > 0 && p.dev == nil
+}
+
+func (p *Project) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(p.options.Root, path)
+}
+
+// relative returns the path of a file from Root, with forward slashes. It is the same on any machine.
+func (p *Project) relative(file string) string {
+	if rest, ok := strings.CutPrefix(file, p.options.Root); ok && rest != "" && os.IsPathSeparator(rest[0]) {
+		return filepath.ToSlash(rest[1:])
+	}
+	if path, err := filepath.Rel(p.options.Root, file); err == nil {
+		return filepath.ToSlash(path)
+	}
+	return filepath.ToSlash(file)
+}
 
 // Options returns the project's settings, with the config's and the defaults filled in, and absolute folders.
 // PublicDir is "" when there is none.
@@ -35,10 +170,27 @@ func (p *Project) ConfigFiles() []string { return p.configFiles }
 
 // Watched lists the files that builds have read so far, outside node_modules, and the folders in which a new or
 // deleted file matters (to a glob, or to Tailwind).
-func (p *Project) Watched() (files, dirs []string) { return nil, nil }
+func (p *Project) Watched() (files, dirs []string) {
+	return p.store.files.keys(), p.store.dirs.keys()
+}
 
 // Invalidate forgets what is known of files that have changed, appeared or gone.
-func (p *Project) Invalidate(paths ...string) {}
+func (p *Project) Invalidate(paths ...string) {
+	p.disk.Store(newDisk())
+	p.store.preprocessed.deleteFunc(func(entry preprocessed) bool { return slices.ContainsFunc(paths, entry.dependsOn) })
+}
 
-// Close ends the project's child processes.
-func (p *Project) Close() error { return nil }
+// Close ends the project's child processes. It waits for output that is being written, and no build writes after it.
+func (p *Project) Close() error {
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	if p.closed {
+		return nil
+	}
+	p.closed = true
+	var errs []error
+	for _, closer := range slices.Backward(p.closers) {
+		errs = append(errs, closer())
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,78 @@
+package app
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/esvue/esvue/internal/fscache"
+)
+
+// install runs the package manager of the nearest package.json, unless all that it depends on is there.
+func install(root string) error {
+	for dir := range fscache.Ancestors(root) {
+		file := filepath.Join(dir, "package.json")
+		data, err := os.ReadFile(file)
+		if err != nil {
+			continue
+		}
+		var manifest struct {
+			PackageManager                string
+			Dependencies, DevDependencies map[string]string
+		}
+		if err := json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\uFEFF")), &manifest); err != nil {
+			return fmt.Errorf("%s: %w", file, err)
+		}
+		names := slices.AppendSeq(slices.Collect(maps.Keys(manifest.Dependencies)), maps.Keys(manifest.DevDependencies))
+		if !slices.ContainsFunc(names, func(name string) bool { return !isInstalled(name, dir) }) {
+			return nil
+		}
+		arguments := installCommand(dir, manifest.PackageManager)
+		command := exec.Command(arguments[0], arguments[1:]...)
+		command.Dir = dir
+		if output, err := command.CombinedOutput(); err != nil {
+			return fmt.Errorf("%q failed in %s: %w\n%s", strings.Join(arguments, " "), dir, err, output)
+		}
+		return nil
+	}
+	return fmt.Errorf("there is nothing to install: %s has no package.json", root)
+}
+
+func isInstalled(name, dir string) bool {
+	for dir := range fscache.Ancestors(dir) {
+		if exists(filepath.Join(dir, "node_modules", name, "package.json")) {
+			return true
+		}
+	}
+	return false
+}
+
+// installCommand chooses the package manager by package.json's field, or else by the nearest lock file.
+func installCommand(dir, declared string) []string {
+	npm := []string{"npm", "install", "--no-audit", "--no-fund", "--include=dev"}
+	switch name, _, _ := strings.Cut(declared, "@"); name {
+	case "npm":
+		return npm
+	case "pnpm", "yarn", "bun":
+		return []string{name, "install"}
+	}
+	for dir := range fscache.Ancestors(dir) {
+		has := func(lock string) bool { return exists(filepath.Join(dir, lock)) }
+		switch {
+		case has("package-lock.json"):
+			return npm
+		case has("pnpm-lock.yaml"):
+			return []string{"pnpm", "install"}
+		case has("yarn.lock"):
+			return []string{"yarn", "install"}
+		case has("bun.lock") || has("bun.lockb"):
+			return []string{"bun", "install"}
+		}
+	}
+	return npm
+}

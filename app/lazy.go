@@ -1,0 +1,61 @@
+package app
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/js"
+)
+
+// esbuild splits code as if each import() could run without the page. So it moves whatever a lazy module shares with the
+// page into small chunks, which then run ahead of the page's first import: a polyfill comes too late. When there is
+// one page, each import() therefore goes to a wrapper that imports the page as well. All of the page's modules then
+// land in one chunk, in their order, as they do with Vite.
+const lazyNamespace = "lazy"
+
+// wrapLazy redirects an import() to its wrapper. claimed is what the loader has resolved it to, if anything.
+func (l *loader) wrapLazy(args api.OnResolveArgs, claimed api.OnResolveResult) api.OnResolveResult {
+	target := claimed
+	if target.Path == "" && len(target.Errors) == 0 && !l.isExternal(args.Path) {
+		specifier, _ := applyAliases(l.options.Alias, args.Path)
+		target = l.resolver.resolveAliased(specifier, args.Importer, args.ResolveDir, args.Kind).result()
+	}
+	if target.Path == "" || target.External || len(args.With) > 0 {
+		return claimed
+	}
+	name := target.Path
+	if target.Namespace == "" {
+		name = l.relative(name)
+	}
+	return api.OnResolveResult{Path: name + target.Suffix, Namespace: lazyNamespace, PluginData: target}
+}
+
+// isExternal reports whether a specifier could be one that esbuild is told to leave alone.
+func (l *loader) isExternal(specifier string) bool {
+	return isRemote(specifier) || slices.ContainsFunc(l.esbuild.External, func(pattern string) bool {
+		prefix, suffix, _ := strings.Cut(pattern, "*")
+		return strings.HasPrefix(specifier, prefix) && strings.HasSuffix(specifier, suffix)
+	})
+}
+
+func (l *loader) loadLazy(args api.OnLoadArgs) api.OnLoadResult {
+	// The target may have no default export, or be CommonJS. import() follows a "then", which can hand over either.
+	code := `import * as module from "target"
+export function then(resolve) { resolve(Object.defineProperty(module, Symbol.toStringTag, { value: "Module" })) }`
+	if path.Ext(args.Path) == ".vue" {
+		code = `export * from "target"; export { default } from "target"`
+	}
+	code = "import " + js.Quote(pageNamespace+":"+l.soleEntry) + "\n" + code
+	return api.OnLoadResult{Contents: &code, Loader: api.LoaderJS, PluginData: args.PluginData}
+}
+
+// awaitsAtTopLevel reports whether a build failed on top-level await. A page that awaits a lazy module which imports
+// the page would wait for ever, so builds with wrappers forbid it, and are then repeated without them.
+func awaitsAtTopLevel(errors []api.Message) bool {
+	return slices.ContainsFunc(errors, func(message api.Message) bool {
+		return strings.HasPrefix(message.Text, "Top-level await is not available")
+	})
+}

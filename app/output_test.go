@@ -1,0 +1,165 @@
+package app
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/testkit"
+)
+
+func TestLazyCSSLoadsOnceAndInOrder(t *testing.T) {
+	t.Parallel()
+	options := Options{Root: fixture(t, "lazy")}
+	result := mustBuild(t, options)
+	wantEqual(t, contentsOf(t, result, "assets/index-#.css"), `@import"data:text/css,i{top:0}";p{color:red}p{top:1px}`+"\n")
+	wantEqual(t, contentsOf(t, result, "assets/shared-#.css"), "p{color:#00f;left:2px}\n")
+
+	page := testkit.Open(t, testkit.Serve(t, result.Outdir)+"/")
+	page.Want("window.order?.join()", "first,common")
+	page.WantStyle("p", "color", "rgb(255, 0, 0)")
+	page.Want("one().then(module => module.color)", "rgb(0, 128, 0)")
+	page.Want("two().then(module => module.default.length + module[Symbol.toStringTag])", "0Module")
+	page.Want("legacy().then(module => module.answer + module.default.answer)", "84")
+	page.Want("document.styleSheets.length", "3")
+	page.Want("order.join()", "first,common")
+	page.WantNoProblems()
+
+	options.SingleCSS = true
+	if names := namesOf(mustBuild(t, options)); strings.Count(names, ".css") != 1 {
+		t.Errorf("SingleCSS gives %s", names)
+	}
+}
+
+func TestSeveralPagesShareChunks(t *testing.T) {
+	t.Parallel()
+	result := mustBuild(t, Options{Root: fixture(t, "lazy"), Inputs: []string{"index.html", "other.html"}})
+	all := ""
+	for _, file := range result.Files {
+		all += string(file.Contents)
+	}
+	for _, rule := range []string{"top:1px", "left:2px", "color:red"} {
+		if count := strings.Count(all, rule); count != 1 {
+			t.Errorf("%s is there %d times", rule, count)
+		}
+	}
+	url := testkit.Serve(t, result.Outdir)
+	for name, color := range map[string]string{"/": "rgb(255, 0, 0)", "/other.html": "rgb(0, 0, 255)"} {
+		page := testkit.Open(t, url+name)
+		page.WantStyle("p", "color", color)
+		page.Want("window.one?.().then(module => module.color)", "rgb(0, 128, 0)")
+		page.WantStyle("p", "left", "2px")
+		page.WantNoProblems()
+	}
+}
+
+func TestTopLevelAwaitOfALazyModule(t *testing.T) {
+	t.Parallel()
+	root := fixture(t, "lazy")
+	testkit.Write(t, root, "main.js", `import "./common.js"; window.color = (await import("./one.js")).color`)
+	visit(t, Options{Root: root}).Want("window.color", "rgb(0, 128, 0)")
+}
+
+func TestManifest(t *testing.T) {
+	t.Parallel()
+	result := mustBuild(t, Options{Root: fixture(t, "lazy"), Inputs: []string{"main.js"}, Manifest: DefaultManifest, AssetsInlineLimit: -1})
+	var manifest Manifest
+	if err := json.Unmarshal([]byte(withoutHashes(contentsOf(t, result, DefaultManifest))), &manifest); err != nil {
+		t.Fatal(err)
+	}
+	for key, want := range (Manifest{
+		"main.js": {
+			File: "assets/main-#.js", Name: "main", Src: "main.js", IsEntry: true,
+			DynamicImports: []string{"one.js", "two.js", "legacy.cjs"}, CSS: []string{"assets/main-#.css"},
+		},
+		"one.js": {
+			File: "assets/one-#.js", Name: "one", Src: "one.js", IsDynamicEntry: true,
+			Imports: []string{"main.js"}, CSS: []string{"assets/shared-#.css", "assets/one-#.css"},
+		},
+		"dot.png": {File: "assets/dot-#.png", Src: "dot.png"},
+	}) {
+		got := manifest[key]
+		if len(got.Imports) > 1 {
+			got.Imports = got.Imports[len(got.Imports)-1:] // the rest depends on how esbuild splits
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%s: %s", key, diff)
+		}
+	}
+}
+
+func TestSameBytesAnywhereAndAtOnce(t *testing.T) {
+	t.Parallel()
+	results := make([]*Result, 4)
+	var wait sync.WaitGroup
+	for i := range results {
+		options := modulesOptions(fixture(t, "modules"))
+		options.NoPublicDir, options.Manifest = false, DefaultManifest
+		wait.Go(func() { results[i] = Build(options) })
+	}
+	wait.Wait()
+	for _, result := range results {
+		if err := result.Err(); err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(testkit.Files(t, results[0].Outdir), testkit.Files(t, result.Outdir)); diff != "" {
+			t.Fatal(diff)
+		}
+	}
+}
+
+// A browser keeps a hashed file for ever, so no change may leave a name with other contents.
+func TestANameKeepsItsContents(t *testing.T) {
+	t.Parallel()
+	options := Options{Root: fixture(t, "lazy"), NoWrite: true, AssetsInlineLimit: -1}
+	known := map[string]string{}
+	for _, name := range []string{"first.js", "dot.png", "one.css", "lazy.css", "two.js", "reset.css"} {
+		change := "\nb { top: 9px }"
+		if path.Ext(name) == ".js" {
+			change = "\nalert(1)"
+		}
+		testkit.Write(t, options.Root, name, testkit.Read(t, options.Root, name)+change)
+		for _, file := range mustBuild(t, options).Files {
+			if before, ok := known[file.Path]; ok && before != string(file.Contents) && isHashed(file.Path) {
+				t.Errorf("%s changed with %s", file.Path, name)
+			}
+			known[file.Path] = string(file.Contents)
+		}
+	}
+}
+
+func TestMapsSurviveTheLastStep(t *testing.T) {
+	t.Parallel()
+	root := fixture(t, "lazy")
+	testkit.Write(t, root, "main.js", testkit.Read(t, root, "main.js")+"import dot from './dot.png'\nalert(import.meta.env, dot)\n  confirm('é')")
+	result := mustBuild(t, Options{Root: root, AssetsInlineLimit: -1, EsbuildFlags: []string{"--sourcemap", "--charset=utf8"}})
+	for _, test := range []struct{ file, token, want string }{
+		{"assets/index-#.js", "confirm", "../../main.js:9:3"},
+		{"assets/two-#.js", "throw", "../../two.js:3:3"},
+	} {
+		code := contentsOf(t, result, test.file)
+		if !strings.HasSuffix(withoutHashes(code), "//# sourceMappingURL="+path.Base(test.file)+".map\n") {
+			t.Errorf("%s does not name its map", test.file)
+		}
+		decoded, err := sourcemap.Decode([]byte(contentsOf(t, result, test.file+".map")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		found, _ := decoded.Find(sourcemap.NewLines(code).Position(int32(strings.Index(code, test.token))))
+		wantEqual(t, fmt.Sprintf("%s:%d:%d", decoded.Sources[found.Source].Name, found.Line+1, found.Column+1), test.want)
+	}
+}
+
+func TestFixedNames(t *testing.T) {
+	t.Parallel()
+	root := testkit.Dir(t, smallApp+"-- src/a/x.png --\none\n-- src/b/x.png --\ntwo\n-- src/_unused.png --\n-- src/_hidden.js --\nalert(1)")
+	testkit.Write(t, root, "src/main.js", `import a from "./a/x.png"; import b from "./b/x.png"; import "./_unused.png"; alert(a + b); import("./_hidden.js")`)
+	result := mustBuild(t, Options{Root: root, AssetsInlineLimit: -1, EntryNames: "js/app.js", ChunkNames: "js/[name].js", AssetNames: "[ext]/[name][extname]"})
+	wantEqual(t, namesOf(result), "index.html js/app.js js/hidden.js png/x.png png/x2.png")
+}

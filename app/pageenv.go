@@ -1,0 +1,113 @@
+package app
+
+import (
+	"fmt"
+	"html"
+	"slices"
+	"strings"
+
+	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/splice"
+)
+
+// fillEnv replaces each %NAME% of a public variable. A value stays text: it is escaped for where it stands.
+func (p *Project) fillEnv(file *diag.File) (string, diag.List) {
+	text := file.Text
+	editor := splice.Editor{Source: text}
+	var warnings diag.List
+	var places *placeFinder
+	for at := 0; ; {
+		skipped := strings.IndexByte(text[at:], '%')
+		if skipped < 0 {
+			break
+		}
+		start := at + skipped
+		at = start + 1
+		length := strings.IndexByte(text[at:], '%')
+		if length < 0 {
+			break
+		}
+		name, end := text[at:at+length], at+length+1
+		if value, ok := p.env[name]; ok {
+			if places == nil {
+				places = &placeFinder{page: text, elements: scanElements(text)}
+			}
+			editor.Replace(int32(start), int32(end), places.escape(textOf(value), start))
+			at = end
+		} else if isName(name) && slices.ContainsFunc(p.options.EnvPrefix, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			message := fmt.Sprintf("no variable %s is set, so %%%s%% stays as it is", name, name)
+			warnings = append(warnings, diag.Diagnostic{File: file, Span: spanOf(start, end), Message: message, Warning: true})
+		}
+	}
+	text, _ = editor.Apply(false)
+	return text, warnings
+}
+
+// A placeFinder tells what kind of text surrounds each of a rising series of offsets.
+type placeFinder struct {
+	page     string
+	elements []element // those that have not ended yet
+
+	scanned int    // how far the current script or style has been read
+	closer  string // what ends the string or comment that is open there, or ""
+}
+
+func (f *placeFinder) escape(value string, at int) string {
+	for len(f.elements) > 0 && f.elements[0].end <= at {
+		f.elements, f.closer = f.elements[1:], ""
+	}
+	if len(f.elements) == 0 || at < f.elements[0].start {
+		return html.EscapeString(value)
+	}
+	current := &f.elements[0]
+	if at < current.textStart || at >= current.textEnd {
+		if slices.ContainsFunc(current.attributes, func(a attribute) bool { return a.quoted && a.valueStart <= at && at < a.valueEnd }) {
+			return html.EscapeString(value)
+		}
+		return escapeRunes(value, "\"'&<> \t\r\n", "&#%d;")
+	}
+
+	format := `\u%04x`
+	if current.name == "style" {
+		format = `\%06x `
+	}
+	if f.scan(max(f.scanned, current.textStart), at, current.name == "script"); f.closer == "" {
+		return escapeRunes(value, "<", format) // it stands for code, such as a number or JSON
+	}
+	if f.closer == "*/" {
+		return escapeRunes(value, "<*", format)
+	}
+	return escapeRunes(value, "\"'`$\\<\r\n\u2028\u2029", format)
+}
+
+// scan follows the strings and comments of page[from:to].
+func (f *placeFinder) scan(from, to int, lineComments bool) {
+	for f.scanned = from; f.scanned < to; f.scanned++ {
+		switch rest := f.page[f.scanned:to]; {
+		case f.closer != "" && strings.HasPrefix(rest, f.closer), rest[0] == '\n' && (f.closer == `"` || f.closer == "'"):
+			f.scanned += len(f.closer) - 1
+			f.closer = ""
+		case rest[0] == '\\':
+			f.scanned++
+		case f.closer != "":
+		case rest[0] == '"' || rest[0] == '\'' || rest[0] == '`':
+			f.closer = rest[:1]
+		case strings.HasPrefix(rest, "/*"):
+			f.closer = "*/"
+		case lineComments && strings.HasPrefix(rest, "//"):
+			f.closer = "\n"
+		}
+	}
+}
+
+func escapeRunes(text, special, format string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		if strings.ContainsRune(special, r) {
+			fmt.Fprintf(&escaped, format, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}

@@ -1,0 +1,258 @@
+package app
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+// A metafile is the part of esbuild's that tells what imports what, in order.
+type metafile struct {
+	Inputs map[string]struct {
+		Imports []struct {
+			Path, Kind string
+			External   bool
+		}
+	}
+	Outputs map[string]struct{ EntryPoint string }
+}
+
+func decodeMetafile(text string) (*metafile, error) {
+	graph := &metafile{}
+	return graph, json.Unmarshal([]byte(text), graph)
+}
+
+// A root is an entry or a lazy chunk, with the sheets that its module leads to.
+type root struct {
+	*chunk
+	sheetIDs  []string        // in the order of their imports
+	importers []*root         // the roots that may import it lazily
+	loaded    map[string]bool // the sheets that are on the page whenever it is imported; nil while that is unknown
+}
+
+// addSheets makes the CSS files. Sheets that the same entries and lazy chunks need share a file, so each rule loads
+// once: with the page if the page needs it, and otherwise with the first chunk that does.
+func (o *output) addSheets(chunks []*chunk, graph *metafile) {
+	live := o.liveSheets(chunks)
+	roots := rootsOf(chunks, graph)
+	owners := map[string][]int{}
+	for i, r := range roots {
+		r.sheetIDs = slices.DeleteFunc(r.sheetIDs, func(id string) bool { return !live[id] || r.loaded[id] })
+		for _, id := range r.sheetIDs {
+			if owners[id] == nil || !o.options.SingleCSS {
+				owners[id] = append(owners[id], i)
+			}
+		}
+	}
+
+	type group struct {
+		name   string
+		sheets []*sheet
+		owners []int
+		css    api.TransformResult
+	}
+	var groups []*group
+	byOwners := map[string]*group{}
+	for i, r := range roots {
+		for _, id := range r.sheetIDs {
+			if owners[id][0] != i {
+				continue
+			}
+			key, name := fmt.Sprint(owners[id]), r.name
+			if o.options.SingleCSS {
+				key, name = "", "style"
+			} else if len(owners[id]) > 1 {
+				name = "shared"
+			}
+			if byOwners[key] == nil {
+				byOwners[key] = &group{name: name, owners: owners[id]}
+				groups = append(groups, byOwners[key])
+			}
+			sheet, _ := o.store.sheets.get(id)
+			byOwners[key].sheets = append(byOwners[key].sheets, sheet)
+		}
+	}
+	var wait sync.WaitGroup
+	for _, g := range groups {
+		wait.Go(func() { g.css = o.joinSheets(g.sheets) })
+	}
+	wait.Wait()
+
+	// As with Vite, what a chunk shares comes before what is its own.
+	slices.SortStableFunc(groups, func(a, b *group) int { return min(len(b.owners), 2) - min(len(a.owners), 2) })
+	for _, g := range groups {
+		o.result.Warnings = append(o.result.Warnings, g.css.Warnings...)
+		if o.fail(errorOf(g.css.Errors)); len(g.css.Code) == 0 {
+			continue
+		}
+		file := o.addAsset(&asset{name: g.name + ".css", contents: string(g.css.Code), compiled: true})
+		for i, r := range roots {
+			if _, owns := slices.BinarySearch(g.owners, i); o.options.SingleCSS && r.isEntry || !o.options.SingleCSS && owns {
+				r.sheets = append(r.sheets, file)
+			}
+		}
+	}
+}
+
+// liveSheets returns the sheets whose imports survived tree shaking, less the scoped ones whose component did not.
+func (o *output) liveSheets(chunks []*chunk) map[string]bool {
+	const prefix = "data-v-"
+	scopes := map[string]bool{}
+	for _, c := range chunks {
+		for part := range strings.SplitSeq(c.code, prefix) {
+			if end := strings.IndexAny(part, "\"'`"); end >= 0 {
+				scopes[part[:end]] = true
+			}
+		}
+	}
+	live := map[string]bool{}
+	for _, c := range chunks {
+		for _, marker := range c.markers {
+			sheet, _ := o.store.sheets.get(marker.id)
+			live[marker.id] = sheet.scope == "" || scopes[sheet.scope]
+		}
+	}
+	return live
+}
+
+// rootsOf follows the static imports of each entry and lazy chunk. Without a graph there is one chunk.
+func rootsOf(chunks []*chunk, graph *metafile) []*root {
+	if graph == nil {
+		only := &root{chunk: chunks[0]}
+		for _, marker := range only.markers {
+			only.sheetIDs = append(only.sheetIDs, marker.id)
+		}
+		return []*root{only}
+	}
+	var roots []*root
+	byModule := map[string]*root{}
+	for _, c := range chunks {
+		if c.module != "" {
+			byModule[c.module] = &root{chunk: c}
+			roots = append(roots, byModule[c.module])
+		}
+	}
+
+	// Entries come first. Lazy chunks stop at the modules that every entry has, which keeps the walks short.
+	var everywhere map[string]bool
+	for _, r := range roots {
+		seen := map[string]bool{}
+		var visit func(module string)
+		visit = func(module string) {
+			if seen[module] || !r.isEntry && everywhere[module] {
+				return
+			}
+			seen[module] = true
+			for _, imported := range graph.Inputs[module].Imports {
+				switch {
+				case imported.External:
+					for marker := range placeholdersIn(imported.Path) {
+						r.sheetIDs = append(r.sheetIDs, marker.id)
+					}
+				case imported.Kind != "dynamic-import" || byModule[imported.Path] == nil:
+					if imported.Kind != "dynamic-import" || len(roots) == 1 {
+						visit(imported.Path)
+					}
+				default:
+					byModule[imported.Path].importers = append(byModule[imported.Path].importers, r)
+				}
+			}
+		}
+		visit(r.module)
+		if r.isEntry {
+			r.loaded = map[string]bool{}
+			everywhere = intersect(everywhere, seen)
+		}
+	}
+	findLoaded(roots)
+	return roots
+}
+
+// findLoaded narrows each lazy root's loaded sheets to those that all of its importers have, until nothing changes.
+func findLoaded(roots []*root) {
+	for changed := true; changed; {
+		changed = false
+		after := map[*root]map[string]bool{}
+		for _, r := range roots {
+			var loaded map[string]bool
+			for _, importer := range r.importers {
+				if importer.loaded == nil {
+					continue
+				}
+				if after[importer] == nil {
+					after[importer] = maps.Clone(importer.loaded)
+					for _, id := range importer.sheetIDs {
+						after[importer][id] = true
+					}
+				}
+				loaded = intersect(loaded, after[importer])
+			}
+			if !r.isEntry && loaded != nil && (r.loaded == nil || len(loaded) < len(r.loaded)) {
+				r.loaded, changed = loaded, true
+			}
+		}
+	}
+}
+
+// intersect returns what both sets hold, and changes neither. A nil first set stands for everything.
+func intersect(a, b map[string]bool) map[string]bool {
+	if a == nil {
+		return b
+	}
+	both := map[string]bool{}
+	for key := range a {
+		if b[key] {
+			both[key] = true
+		}
+	}
+	return both
+}
+
+// joinSheets makes one file of sheets. Imports of other sites' sheets go first, where browsers heed them.
+func (p *Project) joinSheets(sheets []*sheet) api.TransformResult {
+	var text strings.Builder
+	for _, sheet := range sheets {
+		text.WriteString(sheet.imports)
+	}
+	firstLines := make([]int, len(sheets))
+	line := 1 + strings.Count(text.String(), "\n")
+	for i, sheet := range sheets {
+		firstLines[i] = line
+		line += strings.Count(sheet.css, "\n") + 1
+		text.WriteString(sheet.css)
+		text.WriteByte('\n')
+	}
+	result := p.finishCSS(text.String(), "")
+	locate := func(message api.Message) (inPackage bool) {
+		at := message.Location
+		if at == nil {
+			return false
+		}
+		i, found := slices.BinarySearch(firstLines, at.Line)
+		if !found {
+			i = max(i-1, 0)
+		}
+		at.File, at.Line = sheets[i].file.Name, max(at.Line-firstLines[i], 0)+sheets[i].file.Position(sheets[i].offset).Line
+		return inNodeModules(at.File)
+	}
+	result.Warnings = slices.DeleteFunc(result.Warnings, locate)
+	for _, message := range result.Errors {
+		locate(message)
+	}
+	return result
+}
+
+// finishCSS minifies CSS, and rewrites it for the build's browsers.
+func (p *Project) finishCSS(css, file string) api.TransformResult {
+	build := &p.esbuild
+	return api.Transform(css, api.TransformOptions{
+		Loader: api.LoaderCSS, Sourcefile: file, Banner: build.Banner["css"], Footer: build.Footer["css"],
+		MinifyWhitespace: build.MinifyWhitespace, MinifySyntax: build.MinifySyntax, LineLimit: build.LineLimit,
+		Engines: build.Engines, Supported: build.Supported, Charset: build.Charset, LogOverride: build.LogOverride,
+	})
+}

@@ -1,0 +1,120 @@
+package app
+
+import (
+	"crypto/sha256"
+	"encoding/base32"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/tsconfig"
+)
+
+// A store holds what loading found beside the scripts that esbuild bundles.
+type store struct {
+	assets       table[*asset]       // by id; in development, by path in the output
+	sheets       table[*sheet]       // by id
+	pageModules  table[pageModule]   // by path in pageNamespace
+	preprocessed table[preprocessed] // by module id
+	files, dirs  table[struct{}]     // to watch; no output may replace one of the files
+}
+
+func (s *store) clear() {
+	s.assets.clear()
+	s.sheets.clear()
+	s.pageModules.clear()
+	s.preprocessed.clear()
+	s.files.clear()
+	s.dirs.clear()
+}
+
+// watch records the files and folders that a module or page was made from.
+func (s *store) watch(files, dirs []string) {
+	for _, file := range files {
+		if !inNodeModules(file) {
+			s.files.set(file, struct{}{})
+		}
+	}
+	for _, dir := range dirs {
+		if !inNodeModules(dir) {
+			s.dirs.set(dir, struct{}{})
+		}
+	}
+}
+
+// A table is a map for many goroutines. Its zero value is ready.
+type table[V any] struct {
+	mutex  sync.Mutex
+	values map[string]V
+}
+
+func (t *table[V]) get(key string) (V, bool) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	value, ok := t.values[key]
+	return value, ok
+}
+
+func (t *table[V]) set(key string, value V) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.values == nil {
+		t.values = map[string]V{}
+	}
+	t.values[key] = value
+}
+
+func (t *table[V]) keys() []string {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return slices.Sorted(maps.Keys(t.values))
+}
+
+func (t *table[V]) deleteFunc(doomed func(V) bool) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	maps.DeleteFunc(t.values, func(_ string, value V) bool { return doomed(value) })
+}
+
+func (t *table[V]) clear() {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.values = nil
+}
+
+// A disk remembers answers about files. It is replaced whole when one changes.
+type disk struct {
+	fscache.FS
+	tsconfigs *tsconfig.Cache
+	resolved  fscache.Memo[request, resolution]
+}
+
+func newDisk() *disk {
+	d := &disk{}
+	d.tsconfigs = tsconfig.NewCache(&d.FS)
+	return d
+}
+
+// digest hashes texts to 52 capital letters and digits, which differ on file systems that ignore case too.
+func digest(texts ...string) string {
+	hash := sha256.New()
+	for _, text := range texts {
+		hash.Write([]byte(text))
+		hash.Write([]byte{0})
+	}
+	return base32.StdEncoding.EncodeToString(hash.Sum(nil))[:52]
+}
+
+func inNodeModules(path string) bool {
+	const folder = string(filepath.Separator) + "node_modules" + string(filepath.Separator)
+	return strings.Contains(path, folder)
+}
+
+// contains reports whether path is the folder dir, or is inside it.
+func contains(dir, path string) bool {
+	rest, err := filepath.Rel(dir, path)
+	return err == nil && (rest == "." || filepath.IsLocal(rest))
+}
