@@ -97,7 +97,7 @@ func (s *sheet) printBlock(index int32) {
 			s.printNode(i)
 		}
 		if opened {
-			s.out.Write("\n}")
+			s.out.Write("}")
 		}
 	}
 	for i := range s.children(index) {
