@@ -35,6 +35,9 @@ func run(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	if command == "dev" {
+		return runDev(ctx, args[1:], stdout, stderr)
+	}
 	return runBuild(ctx, args, stdout, stderr)
 }
 

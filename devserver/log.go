@@ -1,0 +1,89 @@
+package devserver
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+// A logger writes to the terminal, for many goroutines.
+type logger struct {
+	mu    sync.Mutex
+	out   io.Writer
+	color bool
+}
+
+func (l *logger) write(text string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_, _ = io.WriteString(l.out, text) // there is nowhere else to say so
+}
+
+func (l *logger) line(format string, args ...any) {
+	l.write(time.Now().Format(time.TimeOnly) + " " + fmt.Sprintf(format, args...) + "\n")
+}
+
+func (l *logger) problem(err error) {
+	if err != nil {
+		l.line("%v", err)
+	}
+}
+
+func (l *logger) messages(kind api.MessageKind, messages []api.Message) {
+	if len(messages) > 0 {
+		l.write(strings.Join(api.FormatMessages(messages, api.FormatMessagesOptions{Kind: kind, Color: l.color}), ""))
+	}
+}
+
+// news returns the messages that are not among the known ones.
+func news(known, messages []api.Message) []api.Message {
+	seen := make(map[problem]bool, len(known))
+	for _, message := range known {
+		seen[problemOf(message)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(messages), func(message api.Message) bool { return seen[problemOf(message)] })
+}
+
+// A problem is an error as the overlay shows it. Its line is Before + Marked + After.
+type problem struct {
+	Text   string `json:"text"`
+	Notes  string `json:"notes"`
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"` // from 1, in characters
+	Before string `json:"before"`
+	Marked string `json:"marked"`
+	After  string `json:"after"`
+}
+
+// mostProblems is how many errors the overlay shows.
+const mostProblems = 50
+
+func problemsOf(messages []api.Message) []problem {
+	problems := []problem{}
+	for _, message := range messages[:min(len(messages), mostProblems)] {
+		problems = append(problems, problemOf(message))
+	}
+	return problems
+}
+
+func problemOf(message api.Message) problem {
+	p := problem{Text: message.Text}
+	for _, note := range message.Notes {
+		p.Notes += note.Text + "\n"
+	}
+	if at := message.Location; at != nil {
+		line, _, _ := strings.Cut(at.LineText, "\n")
+		start := min(max(at.Column, 0), len(line))
+		end := min(start+max(at.Length, 0), len(line))
+		p.File, p.Line, p.Column = at.File, at.Line, utf8.RuneCountInString(line[:start])+1
+		p.Before, p.Marked, p.After = line[:start], line[start:end], line[end:]
+	}
+	return p
+}

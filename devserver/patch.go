@@ -1,0 +1,166 @@
+package devserver
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/js"
+)
+
+// Namespaces of the modules that surround a patched one. A path in them is a module's id.
+const (
+	patchNamespace    = "esvue-patch"    // imports it, so that the output has no export statement
+	importNamespace   = "esvue-import"   // an ES module with the exports that the page has for an import
+	registryNamespace = "esvue-registry" // the same as CommonJS, whose names esbuild need not know
+	lazyNamespace     = "esvue-lazy"     // what import() resolves to
+)
+
+// A patch is one module alone, as a script that takes its imports from the page's registry.
+type patch struct {
+	code string
+
+	// The graph knows every import of a settled patch. Only a whole build can tell where others lead.
+	settled bool
+	// A patch that imports something from outside the bundle cannot run as a script.
+	runnable bool
+}
+
+// buildPatches loads modules again, and returns for each what the loader made of it and its patch.
+func (s *Server) buildPatches(modules []*module) (map[string]*load, map[string]*patch, []api.Message) {
+	options := s.buildOptions(func(build api.PluginBuild) { s.graph.isolate(build, modules) })
+	for i := range modules {
+		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{
+			InputPath: patchNamespace + ":" + strconv.Itoa(i), OutputPath: strconv.Itoa(i),
+		})
+	}
+	options.Splitting, options.IgnoreAnnotations = false, true
+	if options.Sourcemap != api.SourceMapNone {
+		options.Sourcemap = api.SourceMapInline
+	}
+	options.Define = with(options.Define, "import.meta.url", "__esvue.url")
+	options.Supported = with(options.Supported, "import-meta", false)
+	options.Banner = map[string]string{"js": `(async () => { "use strict";`}
+	options.Footer = map[string]string{"js": "})()"}
+
+	var result api.BuildResult
+	loads := s.loads.record(func() { result = api.Build(options) })
+	if len(result.Errors) > 0 {
+		return nil, nil, result.Errors
+	}
+	meta, err := parseMetafile(result.Metafile)
+	if err != nil {
+		return nil, nil, []api.Message{{Text: err.Error()}}
+	}
+	code := map[string][]byte{}
+	for _, file := range result.OutputFiles {
+		code[filepath.Base(file.Path)] = file.Contents
+	}
+	patches := map[string]*patch{}
+	for i, m := range modules {
+		name := strconv.Itoa(i) + ".js"
+		outside := meta.Outputs[path.Join(ownFolder, "out", name)].Imports
+		patches[m.id] = &patch{
+			code: string(code[name]),
+			settled: len(outside) == 0 && slices.EqualFunc(m.imports, edgesOf(meta.Inputs[m.id].Imports), func(a, b edge) bool {
+				return a.specifier == b.specifier && a.lazy == b.lazy
+			}),
+			runnable: !slices.ContainsFunc(outside, func(in metaImport) bool { return in.Kind != "dynamic-import" }),
+		}
+	}
+	return loads, patches, nil
+}
+
+// isolate answers each import of the patched modules from the graph, with no look at the disk.
+func (g *graph) isolate(build api.PluginBuild, modules []*module) {
+	byPath := map[string][]*module{}
+	for _, m := range modules {
+		byPath[m.path] = append(byPath[m.path], m)
+		if m.suffix != "" {
+			byPath[m.path+m.suffix] = append(byPath[m.path+m.suffix], m)
+		}
+	}
+	patched := func(index string) *module {
+		i, _ := strconv.Atoi(index) // written by buildPatches
+		return modules[i]
+	}
+
+	build.OnResolve(api.OnResolveOptions{Filter: "^"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		switch {
+		case args.Kind == api.ResolveEntryPoint:
+			return api.OnResolveResult{Namespace: patchNamespace, Path: strings.TrimPrefix(args.Path, patchNamespace+":")}, nil
+		case args.Namespace == importNamespace:
+			return api.OnResolveResult{Namespace: registryNamespace, Path: args.Importer}, nil
+		case args.Namespace == patchNamespace:
+			if m := patched(args.Importer); m.namespace != "file" || m.suffix != "" {
+				return m.resolved(), nil
+			}
+			return api.OnResolveResult{}, nil // esbuild finds a file's tsconfig only by resolving it itself
+		}
+		for _, m := range byPath[args.Importer] {
+			if id := m.resolve(args.Path); id != "" && args.Kind == api.ResolveJSDynamicImport {
+				return api.OnResolveResult{Namespace: lazyNamespace, Path: id}, nil
+			} else if id != "" {
+				return api.OnResolveResult{Namespace: importNamespace, Path: id}, nil
+			}
+		}
+		return api.OnResolveResult{External: true}, nil
+	})
+
+	build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: patchNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+		m := patched(args.Path)
+		code := "import " + js.Quote("./"+filepath.Base(m.path))
+		return api.OnLoadResult{Contents: &code, ResolveDir: filepath.Dir(m.path)}, nil
+	})
+	onLoad(build, importNamespace, func(id string) string {
+		return `export * from "registry"; export default __esvue.exports(` + js.Quote(id) + ").default"
+	})
+	onLoad(build, registryNamespace, func(id string) string {
+		return "module.exports = __esvue.exports(" + js.Quote(id) + ")"
+	})
+	onLoad(build, lazyNamespace, func(id string) string {
+		return "export const then = (done, fail) => __esvue.load(" + js.Quote(id) + ").then(done, fail)"
+	})
+}
+
+// refresh is the short way from a saved file to the graph: it loads only the given modules again. It reports false,
+// and leaves the graph alone, if their imports have changed or they have errors: a whole build knows which still matter.
+func (s *Server) refresh(modules []*module) bool {
+	loads, patches, problems := s.buildPatches(modules)
+	if problems != nil {
+		return false
+	}
+	for _, m := range modules {
+		if loads[m.id] == nil || loads[m.id].Hash != m.Hash && !patches[m.id].settled {
+			return false
+		}
+	}
+	for _, m := range modules {
+		if loads[m.id].Hash != m.Hash {
+			s.revision++
+		}
+		s.graph.setLoad(m, loads[m.id])
+		m.patch = patches[m.id]
+		s.log.problem(s.watcher.Files(outsidePackages(m.files)...))
+	}
+	return true
+}
+
+// complete gives a patch to each of the modules that has none, and reports whether all can run.
+func (s *Server) complete(modules []*module) bool {
+	missing := slices.DeleteFunc(slices.Clone(modules), func(m *module) bool { return m.patch != nil })
+	if len(missing) > 0 {
+		loads, patches, _ := s.buildPatches(missing)
+		for _, m := range missing {
+			// Another hash comes from a change that the watcher is about to report.
+			if l := loads[m.id]; l != nil && l.Hash == m.Hash {
+				m.patch = patches[m.id]
+			}
+		}
+	}
+	return !slices.ContainsFunc(modules, func(m *module) bool { return m.patch == nil || !m.patch.runnable })
+}
