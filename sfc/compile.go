@@ -1,18 +1,181 @@
 package sfc
 
 import (
-	"strconv"
+	"cmp"
+	"strings"
+	"sync"
 
+	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/script"
+	"github.com/esvue/esvue/internal/splice"
 )
 
-// Compile turns the text of a .vue file into a module.
-func Compile(source string, options Options) Result {
-	return Result{File: &diag.File{Name: options.Filename, Text: source}, Diagnostics: diag.List{{Message: "not built yet"}}}
+// Compile turns the text of a .vue file into a module. It reports the problems of all blocks, not only the first.
+func Compile(source string, options Options) (result Result) {
+	result.File = &diag.File{Name: options.Filename, Text: source}
+	defer diag.Recover(&result.Diagnostics, result.File)
+
+	j := startJob(source, &options)
+	if j.trees[0] != nil {
+		j.compileModule(&result)
+	}
+	result.File, result.ID = j.File, j.options.ID
+	result.Dependencies, result.Diagnostics = j.dependencies, j.problems
+	j.finish()
+	return result
 }
 
-// StyleQuery is what follows the file's name where a module imports its style block number index.
-func StyleQuery(index int) string { return "?vue&type=style&index=" + strconv.Itoa(index) }
+// A job is the compilation of one file. Jobs are pooled for the sake of their memory; after a panic one is dropped.
+type job struct {
+	script script.Compiler
+	out    splice.Buffer
+	jobState
+}
 
-// CustomBlockQuery is what follows the file's name where a module imports its custom block number index.
-func CustomBlockQuery(index int) string { return "?vue&type=custom&index=" + strconv.Itoa(index) }
+// jobState is what starts from zero for each file.
+type jobState struct {
+	options Options
+	Descriptor
+	trees        [2]*compiler.AST // of the file, and of a template from elsewhere
+	lang         string
+	render       compiler.Result
+	dependencies []string
+	problems     diag.List
+}
+
+var jobs = sync.Pool{New: func() any { return new(job) }}
+
+// maxPooledOutput keeps one huge file from pinning its memory.
+const maxPooledOutput = 1 << 20
+
+// startJob parses the file, and fills in the options' defaults.
+func startJob(source string, options *Options) *job {
+	j := jobs.Get().(*job)
+	j.options = *options
+	j.out.Reset(options.SourceMap)
+	j.trees[0], j.problems = j.parse(source, options)
+
+	o := &j.options
+	o.Name = cmp.Or(o.Name, baseName(o.Filename))
+	if o.ID = strings.TrimPrefix(o.ID, "data-v-"); o.ID == "" {
+		o.ID = defaultID(o, j.File.Text)
+	}
+	return j
+}
+
+// finish recycles the job. Nodes that a user's transform saw are left to the garbage collector: it may have kept them.
+func (j *job) finish() {
+	for _, tree := range j.trees {
+		if tree != nil && !j.options.Template.Compiler.HasUserTransforms() {
+			tree.Release()
+		}
+	}
+	j.script.Reset()
+	j.jobState = jobState{}
+	if cap(j.out.Bytes) <= maxPooledOutput {
+		jobs.Put(j)
+	}
+}
+
+func (j *job) fail(span diag.Span, message string) {
+	j.problems = append(j.problems, diag.Diagnostic{File: j.File, Span: span, Code: codeBlock, Message: message})
+}
+
+func (j *job) compileModule(result *Result) {
+	j.loadTemplate()
+	j.analyzeScript()
+	render := j.compileTemplate()
+	styles := j.compileStyles()
+	if j.problems.HasErrors() {
+		return
+	}
+
+	parts := j.writeModule(render)
+	result.Module, result.Mappings = j.output()
+	result.Code, result.Lang = result.Module[:parts.renderEnd], j.lang
+	result.Styles, result.CustomBlocks = styles, j.CustomBlocks
+	if j.options.HMR {
+		result.Hashes = j.hashes(result.Module, parts)
+	}
+}
+
+// output copies what was written out of the job's memory.
+func (j *job) output() (string, []Mapping) {
+	return string(j.out.Bytes), append([]Mapping(nil), j.out.Mappings...)
+}
+
+// inlines reports whether setup() returns the render function.
+func (j *job) inlines() bool {
+	o := &j.options
+	return o.Production && !o.SeparateRender && !o.Devtools && j.ScriptSetup != nil && (j.Template == nil || j.Template.Src == "")
+}
+
+// compileTemplate returns nil if there is no template.
+func (j *job) compileTemplate() *compiler.Result {
+	if j.AST == nil {
+		return nil
+	}
+	o := &j.options
+	options := TemplateOptions{
+		AST:              j.AST,
+		Filename:         o.Filename,
+		ID:               o.ID,
+		Scoped:           j.hasScopedStyle(),
+		Slotted:          j.Slotted,
+		Production:       o.Production,
+		SSR:              o.SSR,
+		Inline:           j.inlines(),
+		SourceMap:        o.SourceMap,
+		FunctionName:     j.renderName(),
+		TemplateSettings: o.Template,
+	}
+	if o.SSR {
+		options.CSSVars = script.SSRCSSVars(j.CSSVars, o.ID, o.Production)
+	}
+	if j.Script != nil || j.ScriptSetup != nil {
+		options.Bindings = j.script.Bindings()
+	}
+	if j.trees[1] != nil {
+		j.render = j.compileLoadedTemplate(options)
+	} else {
+		j.render = CompileTemplate(options)
+	}
+	j.problems = append(j.problems, j.render.Diagnostics...)
+	return &j.render
+}
+
+func (j *job) renderName() string {
+	if j.options.SSR {
+		return "_sfc_ssrRender"
+	}
+	return "_sfc_render"
+}
+
+func (j *job) compileStyles() []Style {
+	if len(j.Styles) == 0 {
+		return nil
+	}
+	o := &j.options
+	styles := make([]Style, len(j.Styles))
+	for i, b := range j.Styles {
+		styles[i].Block = b
+		if b.Module != "" && o.CustomElement {
+			j.fail(b.start(), "a custom element cannot have a <style module>")
+		}
+		if o.SkipStyles || b.Src != "" || !isPlainCSS(b.Lang) {
+			continue
+		}
+		sheet := CompileStyle(StyleOptions{
+			Source: b.Content, File: j.File, Offset: b.Start,
+			ID: o.ID, Scoped: b.Scoped, Production: o.Production, SourceMap: o.SourceMap,
+		})
+		styles[i] = Style{Block: b, Compiled: true, CSS: sheet.Code, Mappings: sheet.Mappings}
+		j.problems = append(j.problems, sheet.Diagnostics...)
+	}
+	return styles
+}
+
+func isPlainCSS(lang string) bool {
+	return lang == "" || lang == "css" || lang == "postcss" || lang == "pcss"
+}

@@ -4,7 +4,11 @@
 // and [CompileStyle]. All are safe to call from many goroutines, and report bad input as diagnostics.
 package sfc
 
-import "github.com/esvue/esvue/diag"
+import (
+	"github.com/esvue/esvue/compiler"
+	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/css"
+)
 
 // A Descriptor is a .vue file, split into its blocks. A block that the file lacks is nil.
 type Descriptor struct {
@@ -17,11 +21,20 @@ type Descriptor struct {
 	Styles       []*Block
 	CustomBlocks []*Block
 
-	// CSSVars holds the expression of each v-bind() in the styles, once.
-	CSSVars []string
+	// AST is the parsed Template. It is nil if that has a src or is not HTML.
+	AST *compiler.AST
+
+	// CSSVars holds each expression that the styles give to v-bind(), once.
+	CSSVars []CSSVar
 	// Slotted says that a scoped style uses :slotted().
 	Slotted bool
+
+	// emptyScriptLang is the lang of a script with no text, which still says how to read the template's expressions.
+	emptyScriptLang string
 }
+
+// A CSSVar is the expression of a v-bind() in a style, with its span in the file.
+type CSSVar = css.Var
 
 // A Block is a top-level element of a .vue file.
 type Block struct {

@@ -5,7 +5,7 @@ import (
 	"github.com/esvue/esvue/internal/sourcemap"
 )
 
-// Options configure [Compile] and [CompileScript]. The zero value compiles for development.
+// Options configure [Compile], [CompileScript] and [Parse]. The zero value compiles for development.
 type Options struct {
 	// Filename is the file's path. Imported types and <template src> are found from it, diagnostics name it, and its
 	// base name becomes the component's. No other part of it reaches the output.
@@ -13,8 +13,10 @@ type Options struct {
 	// Name is the file's path from the project's root, with forward slashes: the component's __file in development,
 	// and its entry in ssrContext.modules. The default is Filename's base name.
 	Name string
-	// ID is the scope id, without "data-v-". The default is a hash of Name and, in production, of the source.
+	// ID is the scope id, without "data-v-". The default is a hash of Project, Name and, in production, the source.
 	ID string
+	// Project is any name that keeps the default ids of two apps on one page apart.
+	Project string
 
 	Production bool
 	// SSR compiles the template for rendering on a server.
@@ -25,9 +27,13 @@ type Options struct {
 	CustomElement bool
 	// HMR gives the component an __hmrId, which is ID, enters it in Vue's hot-update runtime, and fills Result.Hashes.
 	HMR bool
+	// Devtools keeps in production what Vue's devtools read: the file's base name, and bindings that are not inlined.
+	Devtools bool
 	// SourceMap asks for mappings.
 	SourceMap bool
 
+	// Template holds the template compiler's options, with the user's transforms, and those for asset URLs.
+	Template TemplateSettings
 	// PropsDestructure says what destructuring the result of defineProps does.
 	PropsDestructure PropsDestructure
 
@@ -57,10 +63,6 @@ const (
 	// DestructureError forbids it.
 	DestructureError
 )
-
-// A TypeCache holds parsed type files, tsconfigs and package.json files. It is safe for concurrent use, and never
-// reads a file twice: make a new one for each build. Its zero value is ready.
-type TypeCache struct{}
 
 // A Mapping relates a byte of generated text to a byte of the source. Lists of them are in order of Generated.
 type Mapping = sourcemap.Mapping

@@ -43,15 +43,31 @@ func (b *Buffer) Copy(source string, start, end int32) {
 
 // Join adds a part that has mappings of its own.
 func (b *Buffer) Join(text string, mappings []sourcemap.Mapping) {
-	if b.Mapped {
-		if len(mappings) == 0 || mappings[0].Generated > 0 {
-			b.Write()
-		}
-		b.Mappings = sourcemap.Append(b.Mappings, mappings, len(b.Bytes))
-	}
+	b.joinMappings(mappings)
 	b.Bytes = append(b.Bytes, text...)
 }
 
+// Append adds all of another buffer.
+func (b *Buffer) Append(part *Buffer) {
+	b.joinMappings(part.Mappings)
+	b.Bytes = append(b.Bytes, part.Bytes...)
+}
+
+func (b *Buffer) joinMappings(mappings []sourcemap.Mapping) {
+	if !b.Mapped {
+		return
+	}
+	if len(mappings) == 0 || mappings[0].Generated > 0 {
+		b.Write()
+	}
+	b.Mappings = sourcemap.Append(b.Mappings, mappings, len(b.Bytes))
+}
+
+// mark starts a mapping at the end of the output, in place of one that covers nothing.
 func (b *Buffer) mark(original int32) {
-	b.Mappings = append(b.Mappings, sourcemap.Mapping{Generated: int32(len(b.Bytes)), Original: original})
+	at := int32(len(b.Bytes))
+	if n := len(b.Mappings); n > 0 && b.Mappings[n-1].Generated == at {
+		b.Mappings = b.Mappings[:n-1]
+	}
+	b.Mappings = append(b.Mappings, sourcemap.Mapping{Generated: at, Original: original})
 }

@@ -1,0 +1,211 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/esvue/esvue/compiler"
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/splice"
+)
+
+// generateOptions writes, for later, the options that come before setup().
+func (c *Compiler) generateOptions() {
+	if name := componentName(c.in.File.Name); name != "" && !c.exported.hasName {
+		c.options.Write("\n  __name: ")
+		writeQuoted(&c.options, name)
+		c.options.Write(",")
+	}
+	if c.in.Inline && c.in.SSR && c.in.Template != nil {
+		c.options.Write("\n  __ssrInlineRender: true,")
+	}
+	c.generateProps()
+	c.generateEmits()
+	if c.in.Language.TS {
+		c.helpers |= helperDefineComponent
+	}
+}
+
+// componentName returns a file's base name without its extension, and "" if it has none.
+func componentName(path string) string {
+	base := path[strings.LastIndexAny(path, `/\`)+1:]
+	return base[:max(strings.LastIndexByte(base, '.'), 0)]
+}
+
+// generateMerged writes an option to which both a macro of its own and the models can add.
+func (c *Compiler) generateMerged(option string, hasOwn bool, own, ofModels func()) {
+	hasModels := len(c.models.entries) > 0
+	if !hasOwn && !hasModels {
+		return
+	}
+	c.options.Write("\n  ", option, ": ")
+	switch {
+	case !hasModels:
+		own()
+	case !hasOwn:
+		ofModels()
+	default:
+		c.helpers |= helperMergeModels
+		c.options.Write("/*@__PURE__*/_mergeModels(")
+		own()
+		c.options.Write(", ")
+		ofModels()
+		c.options.Write(")")
+	}
+	c.options.Write(",")
+}
+
+func (c *Compiler) writeSetup(out *splice.Buffer, render *compiler.Result) {
+	if render == nil {
+		c.writeHelperImports(out, c.helpers)
+	} else {
+		c.writeHelperImports(out, c.helpers&^sharedHelpers(render))
+		out.Write(render.Preamble, "\n")
+	}
+	out.Write(c.exported.prologue)
+	c.writeModuleScope(out)
+
+	closing := c.writeOpening(out)
+	out.Append(&c.options)
+	c.writeSignature(out)
+	out.Append(&c.cssVars)
+	c.writeBody(out)
+	c.writeReturn(out, render)
+	out.Write("\n  }\n", closing, "\n")
+}
+
+// writeModuleScope writes <script> and what was hoisted from <script setup>.
+func (c *Compiler) writeModuleScope(out *splice.Buffer) {
+	write := func(statements []*js.Node) {
+		for _, n := range statements {
+			c.edits.Write(out, n.Start, n.End)
+			out.Write("\n")
+		}
+	}
+	beforeScript := len(c.hoisted)
+	if c.script.Start > c.setup.Start {
+		beforeScript = c.hoistedImports
+	}
+	write(c.hoisted[:beforeScript])
+	if c.script.program != nil {
+		c.writeScript(out)
+	}
+	write(c.hoisted[beforeScript:])
+}
+
+// writeOpening starts the component's object, merged with the options that the user gave, and returns what ends it.
+func (c *Compiler) writeOpening(out *splice.Buffer) (closing string) {
+	out.Write("\nconst " + Main + " = ")
+	switch {
+	case c.in.Language.TS:
+		out.Write("/*@__PURE__*/_defineComponent({")
+		if c.exported.exists {
+			out.Write("\n  ..." + scriptDefault + ",")
+		}
+		if c.definedOptions != nil {
+			out.Write("\n  ...")
+			c.writeNode(out, c.definedOptions)
+			out.Write(",")
+		}
+	case c.exported.exists || c.definedOptions != nil:
+		out.Write("/*@__PURE__*/Object.assign(")
+		if c.exported.exists {
+			out.Write(scriptDefault + ", ")
+		}
+		if c.definedOptions != nil {
+			c.writeNode(out, c.definedOptions)
+			out.Write(", ")
+		}
+		out.Write("{")
+	default:
+		out.Write("{")
+		return "}"
+	}
+	return "})"
+}
+
+func (c *Compiler) writeSignature(out *splice.Buffer) {
+	out.Write("\n  ")
+	if c.isAsync {
+		out.Write("async ")
+	}
+	out.WriteAt("setup(__props", c.setup.Start)
+	switch expose := c.hasExpose || !c.in.Inline; {
+	case expose && c.emits.assigned:
+		out.Write(", { expose: __expose, emit: __emit }")
+	case expose:
+		out.Write(", { expose: __expose }")
+	case c.emits.assigned:
+		out.Write(", { emit: __emit }")
+	}
+	out.Write(") {\n")
+	if !c.hasExpose && !c.in.Inline {
+		out.Write("__expose();\n") // a component is closed unless it says otherwise
+	}
+	if c.hasAwait {
+		out.Write("let __temp, __restore\n")
+	}
+}
+
+// writeBody writes <script setup> less what was hoisted.
+func (c *Compiler) writeBody(out *splice.Buffer) {
+	slices.SortFunc(c.hoisted, func(a, b *js.Node) int { return int(a.Start - b.Start) })
+	at := c.setup.Start
+	for _, n := range c.hoisted {
+		c.edits.Write(out, at, n.Start)
+		at = n.End
+		// Its line goes with it, if it has that to itself.
+		if c.source[n.Start-1] == '\n' && c.source[at] == '\n' {
+			at++
+		}
+	}
+	c.edits.Write(out, at, c.setup.End)
+}
+
+func (c *Compiler) writeReturn(out *splice.Buffer, render *compiler.Result) {
+	switch {
+	case !c.in.Inline:
+		out.Write("\nconst __returned__ = ")
+		c.writeExposed(out)
+		out.Write("\nObject.defineProperty(__returned__, '__isScriptSetup', { enumerable: false, value: true })\nreturn __returned__")
+	case render != nil:
+		out.Write("\nreturn ")
+		out.Join(render.Code, render.Mappings)
+	case c.exported.hasRender:
+		out.Write("\nreturn ")
+		c.writeExposed(out)
+	default:
+		out.Write("\nreturn () => {}")
+	}
+}
+
+// writeExposed writes the object through which a separate render function reaches the bindings.
+func (c *Compiler) writeExposed(out *splice.Buffer) {
+	separator := " "
+	write := func(name string, isLive bool) {
+		switch {
+		case isLive:
+			out.Write(separator, "get ", name, "() { return ", name, " }")
+		case c.types[name] == compiler.BindingSetupLet:
+			value := "v"
+			if name == value {
+				value = "_v"
+			}
+			out.Write(separator, "get ", name, "() { return ", name, " }, set ", name, "(", value, ") { ", name, " = ", value, " }")
+		default:
+			out.Write(separator, name)
+		}
+		separator = ", "
+	}
+	out.Write("{")
+	for _, e := range c.declared.entries {
+		twin := c.imports.find(e.name)
+		write(e.name, twin != nil && twin.exposed && !twin.isType && twin.isLive())
+	}
+	for i := range c.imports.entries {
+		if e := &c.imports.entries[i]; e.value.exposed && !e.value.isType && c.declared.find(e.name) == nil {
+			write(e.name, e.value.isLive())
+		}
+	}
+	out.Write(" }")
+}

@@ -1,0 +1,62 @@
+package sfc
+
+import (
+	"encoding/hex"
+	"hash"
+	"hash/fnv"
+	"io"
+	"strings"
+)
+
+// A digest hashes a sequence of texts. Carriage returns do not count, so that a checkout on Windows hashes the same.
+type digest struct{ hash.Hash64 }
+
+func newDigest(texts ...string) digest {
+	d := digest{fnv.New64a()}
+	d.add(texts...)
+	return d
+}
+
+func (d digest) add(texts ...string) {
+	for _, text := range texts {
+		_, _ = io.WriteString(d.Hash64, strings.ReplaceAll(text, "\r", "")) // a hash never fails
+		_, _ = d.Write([]byte{0})
+	}
+}
+
+func (d digest) addBlock(b *Block) {
+	d.add(b.Type, b.Content)
+	for _, attr := range b.Attrs {
+		d.add(attr.Name, attr.Value)
+	}
+}
+
+// defaultID does not depend on the source in development, where hot updates find a component by it.
+func defaultID(o *Options, source string) string {
+	d := newDigest(o.Project, o.Name)
+	if o.Production {
+		d.add(source)
+	}
+	// FNV mixes its last bytes into few bits: a multiplication spreads them over the half that is kept.
+	mixed := d.Sum64() * 0x9e3779b97f4a7c15
+	return hex.EncodeToString([]byte{byte(mixed >> 56), byte(mixed >> 48), byte(mixed >> 40), byte(mixed >> 32)})
+}
+
+func (j *job) hashes(module string, parts moduleParts) Hashes {
+	reload := newDigest(module[:parts.scriptEnd], module[parts.renderEnd:])
+	if j.options.ImportCustomBlocks {
+		for _, b := range j.CustomBlocks {
+			reload.addBlock(b)
+		}
+	}
+	styles := make([]uint64, len(j.Styles))
+	for i, b := range j.Styles {
+		style := newDigest()
+		style.addBlock(b)
+		styles[i] = style.Sum64()
+		if b.Module != "" || j.options.CustomElement {
+			reload.addBlock(b)
+		}
+	}
+	return Hashes{Script: reload.Sum64(), Template: newDigest(module[parts.scriptEnd:parts.renderEnd]).Sum64(), Styles: styles}
+}
