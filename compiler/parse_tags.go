@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/esvue/esvue/internal/htmlspec"
@@ -15,7 +16,7 @@ func (p *parser) tagTypeOf(n *Node) TagType {
 	switch {
 	case n.Tag == "slot":
 		return SlotOutlet
-	case n.Tag == "template" && hasFragmentDirective(n):
+	case n.Tag == "template" && p.hasFragmentDirective(n):
 		return Template
 	case p.opts.isCustomElement(n.Tag):
 		return PlainElement
@@ -33,16 +34,15 @@ func (p *parser) tagTypeOf(n *Node) TagType {
 	return PlainElement
 }
 
-func hasFragmentDirective(n *Node) bool {
-	for _, p := range n.Props {
-		if p.IsDirective && (isBranchDirective(p.Name) || p.Name == "for" || p.Name == "slot") {
-			return true
+func (p *parser) hasFragmentDirective(n *Node) bool {
+	return slices.ContainsFunc(n.Props, func(prop *Prop) bool {
+		switch prop.Name {
+		case "if", "else-if", "else", "for", "slot":
+			return prop.IsDirective
 		}
-	}
-	return false
+		return prop.IsDirective && p.opts.StructuralDirectives[prop.Name] != nil
+	})
 }
-
-func isBranchDirective(name string) bool { return name == "if" || name == "else" || name == "else-if" }
 
 func coreComponent(tag string) helper {
 	switch tag {
