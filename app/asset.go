@@ -93,6 +93,16 @@ func (l *loader) loadAsset(module *plugin.Module, q query) error {
 	return l.exportDefault(module, l.expressionOf(url))
 }
 
+// loadWasm makes the module for "?init": a function that takes the imports, and resolves to the instance.
+func (l *loader) loadWasm(module *plugin.Module) error {
+	url, err := l.assetURL(module.Path, "", inlineIfSmall)
+	if err != nil {
+		return err
+	}
+	return l.exportDefault(module, "async imports => "+
+		"(await WebAssembly.instantiate(await (await fetch("+l.expressionOf(url)+")).arrayBuffer(), imports)).instance")
+}
+
 // assetURL returns the URL for a file: a data URL or a placeholder, or in development its place on the server.
 func (p *Project) assetURL(file string, q query, inline inlining) (string, error) {
 	data, err := os.ReadFile(file)

@@ -180,6 +180,8 @@ func (p *Project) tidyMessages(messages []api.Message) {
 		if name, ok := strings.CutPrefix(at.File, pageNamespace+":"); ok {
 			at.File, _, _ = strings.Cut(name, "?script=")
 			at.Namespace = ""
+		} else if strings.HasPrefix(at.File, lazyNamespace+":") {
+			message.Location = nil
 		} else if filepath.IsAbs(at.File) {
 			at.File = p.relative(at.File)
 		}

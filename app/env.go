@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -13,24 +12,23 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/dotenv"
 	"github.com/esvue/esvue/internal/js"
 )
 
 // readEnv fills in the public variables, and decides on NODE_ENV. As in Vite, the mode has no say in that.
 func (p *Project) readEnv() error {
 	o := &p.options
-	if slices.Contains(o.EnvPrefix, "") {
-		return errors.New("an empty env prefix would put every environment variable, secrets too, in the output")
-	}
-	public, nodeEnv, err := p.loadDotenv()
+	p.configFiles = append(p.configFiles, dotenv.Files(o.EnvDir, o.Mode)...)
+	loaded, err := dotenv.Load(o.EnvDir, o.Mode, o.EnvPrefix)
 	if err != nil {
 		return err
 	}
 	p.env = map[string]string{}
-	for name, value := range public {
+	for name, value := range loaded.Public {
 		p.env[name] = js.Quote(value)
 	}
-	p.production = p.dev == nil && cmp.Or(os.Getenv("NODE_ENV"), nodeEnv) != "development"
+	p.production = p.dev == nil && cmp.Or(os.Getenv("NODE_ENV"), loaded.NodeEnv) != "development"
 	return nil
 }
 

@@ -59,9 +59,7 @@ func (p *Project) configureOutput(build *api.BuildOptions) error {
 	}
 	if o.Base == "" {
 		o.Base = normalizeBase(cmp.Or(build.PublicPath, "/"), p.dev != nil)
-		if p.buildsEntries() && build.PublicPath == "" && build.Format == api.FormatESModule && !o.SSR {
-			o.Base = relativeBase // nothing says where entries will be served
-		}
+		p.anywhere = p.buildsEntries() && build.PublicPath == "" && !o.SSR
 	}
 	o.Outdir = p.absolute(build.Outdir)
 	build.Outdir = o.Outdir

@@ -1,7 +1,7 @@
 package app
 
 import (
-	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,14 +42,18 @@ func (l *loader) isExternal(specifier string) bool {
 }
 
 func (l *loader) loadLazy(args api.OnLoadArgs) api.OnLoadResult {
+	// esbuild resolves a file again, and so learns what package.json and tsconfig.json say of it.
+	target := args.PluginData.(api.OnResolveResult)
+	from := js.Quote("./" + filepath.Base(target.Path) + target.Suffix)
+
 	// The target may have no default export, or be CommonJS. import() follows a "then", which can hand over either.
-	code := `import * as module from "target"
+	code := "import * as module from " + from + `
 export function then(resolve) { resolve(Object.defineProperty(module, Symbol.toStringTag, { value: "Module" })) }`
-	if path.Ext(args.Path) == ".vue" {
-		code = `export * from "target"; export { default } from "target"`
+	if filepath.Ext(args.Path) == ".vue" {
+		code = "export * from " + from + "; export { default } from " + from
 	}
 	code = "import " + js.Quote(pageNamespace+":"+l.soleEntry) + "\n" + code
-	return api.OnLoadResult{Contents: &code, Loader: api.LoaderJS, PluginData: args.PluginData}
+	return api.OnLoadResult{Contents: &code, Loader: api.LoaderJS, ResolveDir: filepath.Dir(target.Path), PluginData: target}
 }
 
 // awaitsAtTopLevel reports whether a build failed on top-level await. A page that awaits a lazy module which imports

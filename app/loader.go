@@ -64,7 +64,7 @@ func chain(steps ...plugin.Step) plugin.Step {
 func (l *loader) watching(step plugin.Step) plugin.Step {
 	return func(module *plugin.Module) error {
 		err := step(module)
-		l.store.watch(module.WatchFiles, module.WatchDirs)
+		l.watch(module.WatchFiles, module.WatchDirs)
 		return err
 	}
 }
@@ -84,7 +84,7 @@ func (l *loader) onLoad(args api.OnLoadArgs, wantsMap bool) (result api.OnLoadRe
 	switch args.Namespace {
 	case "file":
 		dir = filepath.Dir(args.Path)
-		l.store.watch([]string{args.Path}, nil)
+		l.watch([]string{args.Path}, nil)
 		if len(args.With) > 0 {
 			return api.OnLoadResult{}, nil // an import attribute chooses one of esbuild's loaders
 		}
@@ -99,6 +99,8 @@ func (l *loader) onLoad(args api.OnLoadArgs, wantsMap bool) (result api.OnLoadRe
 	case sheetNamespace:
 		found := args.PluginData.(*sheet)
 		module.Code, module.Loader = found.imports+found.css, api.LoaderCSS
+	case builtinNamespace:
+		module.Code, module.Loader = "module.exports = {}", api.LoaderJS
 	case lazyNamespace:
 		return l.loadLazy(args), nil
 	}
@@ -127,6 +129,8 @@ func (l *loader) load(module *plugin.Module) error {
 		return l.loadWorker(module, query)
 	case query.has("raw"):
 		return l.loadRaw(module)
+	case query.has("init") && filepath.Ext(file) == ".wasm":
+		return l.loadWasm(module)
 	case language == "" && l.isAsset(file, query):
 		return l.loadAsset(module, query)
 	}
@@ -193,7 +197,7 @@ func loaderOfResult(module *plugin.Module) api.Loader {
 
 func (l *loader) beforeComponent(module *plugin.Module) error {
 	if module.Namespace == "file" {
-		l.store.watch([]string{module.Path}, nil)
+		l.watch([]string{module.Path}, nil)
 	}
 	if l.hooks.load == nil && l.hooks.transform == nil {
 		return nil
@@ -252,7 +256,7 @@ func (l *loader) devStage(module *plugin.Module) error {
 	if l.dev == nil || l.dev.Script == nil || len(l.workers) > 0 || !isScript(module.Loader) && module.Loader != api.LoaderJSON {
 		return nil
 	}
-	if isComponent := module.Component != nil && module.Block == nil; !isComponent && inNodeModules(module.Path) {
+	if isComponent := module.Component != nil && module.Block == nil; !isComponent && l.inPackage(module.Path) {
 		return nil
 	}
 	return l.dev.Script(module)
@@ -267,7 +271,7 @@ func (l *loader) stripTypes(module *plugin.Module) error {
 	if module.WantsMap {
 		options.Sourcemap = api.SourceMapExternal
 	}
-	if config := l.disk.Load().tsconfigs.For(module.Path); config != nil && !inNodeModules(module.Path) {
+	if config := l.disk.Load().tsconfigs.For(module.Path); config != nil && !l.inPackage(module.Path) {
 		text, err := os.ReadFile(config.Path)
 		if err != nil {
 			return err

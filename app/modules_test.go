@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -139,4 +140,41 @@ picture
 
 	options = Options{Root: root, Entries: []string{"src/index.js"}, EsbuildFlags: []string{"--format=iife", "--outfile=app.js", "--sourcemap"}}
 	wantEqual(t, namesOf(mustBuild(t, options)), "app.css app.css.map app.js app.js.map")
+}
+
+func TestPackagesWithoutSideEffectsOrForNode(t *testing.T) {
+	t.Parallel()
+	root := testkit.Dir(t, `
+-- package.json --
+{ "sideEffects": false }
+-- index.html --
+<p>text</p><script type="module" src="main.js"></script>
+-- main.js --
+import { used } from "kit"
+import init from "./empty.wasm?init"
+init().then(instance => (window.got = used + " " + (instance instanceof WebAssembly.Instance)))
+-- node_modules/kit/package.json --
+{ "sideEffects": false, "browser": { "os": false } }
+-- node_modules/kit/index.js --
+export * from "./used.js"
+export * from "./unused.js"
+-- node_modules/kit/used.js --
+import "./used.css"
+import fs from "fs"
+import os from "os"
+export const used = typeof fs.readFile + typeof os.cpus
+-- node_modules/kit/unused.js --
+import "./unused.css"
+export const unused = 1
+-- node_modules/kit/used.css --
+p { top: 1px }
+-- node_modules/kit/unused.css --
+p { top: 2px }
+`)
+	testkit.Write(t, root, "empty.wasm", "\x00asm\x01\x00\x00\x00")
+	result := Build(Options{Root: root})
+	wantEqual(t, fmt.Sprint(result.Err(), "; ", errorOf(result.Warnings)),
+		`<nil>; node_modules/kit/used.js:2:16: "fs" is part of Node, so it is an empty module in the browser`)
+	wantEqual(t, contentsOf(t, result, "assets/index-#.css"), "p{top:1px}\n")
+	testkit.Open(t, testkit.Serve(t, result.Outdir)+"/").Want("window.got", "undefinedundefined true")
 }

@@ -30,7 +30,7 @@ type Options struct {
 	// Outdir receives the output. The default is dist.
 	Outdir string
 
-	// Stale files go from an Outdir inside Root that holds no sources: all of them if it is called dist, build or out,
+	// Stale files go from an Outdir inside Root that holds no sources: all of them if it is called dist or out,
 	// or with EmptyOutdir, and otherwise those with hashed names. KeepOutdir removes none, as do builds of Entries.
 	EmptyOutdir, KeepOutdir bool
 

@@ -218,7 +218,7 @@ func (o *output) locate(file, host string, public bool) builtURL {
 	}
 	switch {
 	case way.url != "" || way.runtime != "":
-	case way.relative || o.options.Base == relativeBase:
+	case way.relative || o.options.Base == relativeBase || o.anywhere && !public:
 		way.url, way.relative = relativeURL(host, file), true
 	default:
 		way.url = o.options.Base + escapePath(file)
@@ -245,7 +245,7 @@ func (o *output) hrefExpression(file, host string, public, inWorker bool) string
 	case inWorker:
 		return "new URL(" + js.Quote(way.url) + ",self.location.href).href"
 	case o.esbuild.Format != api.FormatESModule:
-		return js.Quote(escapePath(file)) // a classic script does not know its own URL, so this starts at the page
+		return js.Quote(o.options.Base + escapePath(file)) // a classic script does not know its own URL
 	default:
 		return "new URL(" + js.Quote(way.url) + ",import.meta.url).href"
 	}

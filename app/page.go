@@ -45,7 +45,7 @@ func isHTML(name string) bool {
 // readPage reads an input, by its path from Root, and puts its entry module in the store.
 func (l *loader) readPage(name string) (*page, error) {
 	file := l.absolute(name)
-	l.store.watch([]string{file}, nil)
+	l.watch([]string{file}, nil)
 	if !exists(file) {
 		return nil, fmt.Errorf("nothing to build: %s: %w", file, fs.ErrNotExist)
 	}
@@ -91,7 +91,7 @@ func (l *loader) parsePage(name, text string) (*page, error) {
 	for i := range elements {
 		r.element(&elements[i])
 	}
-	l.store.watch(r.module.WatchFiles, r.module.WatchDirs)
+	l.watch(r.module.WatchFiles, r.module.WatchDirs)
 	if err := errors.Join(append(r.errs, errorOf(r.module.Errors))...); err != nil {
 		return nil, err
 	}

@@ -57,7 +57,7 @@ func TestBadInputNamesItsPlace(t *testing.T) {
 		wantError(t, Options{Root: root}, test.want)
 	}
 	wantError(t, Options{Root: t.TempDir()}, "nothing to build")
-	wantError(t, Options{Root: testkit.Dir(t, smallApp), EnvPrefix: []string{""}}, "empty env prefix")
+	wantError(t, Options{Root: testkit.Dir(t, smallApp), EnvPrefix: []string{""}}, "prefix")
 }
 
 func TestEnvValuesStayText(t *testing.T) {

@@ -25,6 +25,7 @@ type Project struct {
 	hooks        hooks
 	styleOptions preprocess.Options
 	production   bool              // NODE_ENV is "production"
+	anywhere     bool              // nothing says where the entries will be served, so they find their assets by relative URLs
 	env          map[string]string // import.meta.env, as JavaScript expressions
 	variables    map[string]string // by name, the expressions that scripts declare for Define
 	esbuild      api.BuildOptions  // without the loader and entry points

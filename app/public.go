@@ -37,7 +37,7 @@ func (p *Project) withPublicFiles(files []File) ([]File, error) {
 		}
 		entered = append(entered, info)
 		defer func() { entered = entered[:len(entered)-1] }()
-		p.store.watch(nil, []string{source})
+		p.watch(nil, []string{source})
 		children, err := os.ReadDir(source)
 		for _, child := range children {
 			if err == nil {

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/preprocess"
 )
 
 // A resolver finds files for the stages, and for the imports that esbuild cannot resolve alone. It tries the likely
@@ -31,7 +33,7 @@ type request struct {
 // A resolution is a file and the query that followed its name. The zero value means that there is none.
 type resolution struct {
 	path, suffix string
-	external     bool
+	external     bool // it is no file
 	pure         bool // its package declares it free of side effects
 }
 
@@ -94,7 +96,7 @@ func (r *resolver) candidates(specifier, importer, dir string, kind api.ResolveK
 	if kind == api.ResolveCSSURLToken || kind == api.ResolveCSSImportRule {
 		paths = append(paths, join(dir))
 	}
-	if filepath.IsAbs(importer) && !inNodeModules(importer) {
+	if filepath.IsAbs(importer) && !r.project.inPackage(importer) {
 		paths = append(paths, r.project.disk.Load().tsconfigs.For(importer).Candidates(specifier)...)
 	}
 	return paths
@@ -158,10 +160,10 @@ func (r *resolver) ask(specifier, dir string, kind api.ResolveKind) resolution {
 		kind = api.ResolveJSImportStatement // so that "exports" has a condition to match
 	}
 	found := engine.resolve(specifier, api.ResolveOptions{ResolveDir: dir, Kind: kind})
-	if len(found.Errors) > 0 || !found.External && found.Namespace != "file" {
+	if len(found.Errors) > 0 {
 		return resolution{}
 	}
-	return resolution{path: found.Path, suffix: found.Suffix, external: found.External, pure: !found.SideEffects}
+	return resolution{path: found.Path, suffix: found.Suffix, external: found.External || found.Namespace != "file", pure: !found.SideEffects}
 }
 
 func (e *engine) start(build api.BuildOptions, forStyles bool) {
@@ -185,7 +187,10 @@ func (l *loader) onResolve(args api.OnResolveArgs) (result api.OnResolveResult, 
 	case strings.HasPrefix(args.Path, pageNamespace+":"):
 		return api.OnResolveResult{Path: args.Path[len(pageNamespace)+1:], Namespace: pageNamespace}, nil
 	case args.Namespace == lazyNamespace:
-		return args.PluginData.(api.OnResolveResult), nil
+		if target := args.PluginData.(api.OnResolveResult); target.Namespace != "" {
+			return target, nil
+		}
+		return api.OnResolveResult{}, nil
 	case args.Kind == api.ResolveCSSURLToken || args.Kind == api.ResolveCSSImportRule:
 		return api.OnResolveResult{External: true}, nil // the style stages have dealt with those that name files
 	}
@@ -211,7 +216,14 @@ func (l *loader) resolveImport(args api.OnResolveArgs) (api.OnResolveResult, err
 	}
 
 	var found resolution
-	switch {
+	switch name, _ := splitURL(specifier); {
+	case preprocess.LangOf(name) != "" && args.Kind != api.ResolveEntryPoint && !l.isExternal(specifier),
+		args.Namespace == pageNamespace && l.declaresSideEffects(args.ResolveDir):
+		// A sheet, and a page's script, is imported for its effect, whatever package.json says of those.
+		if found = l.resolver.resolveAliased(specifier, args.Importer, args.ResolveDir, args.Kind); found.external {
+			found = resolution{}
+		}
+		found.pure = false
 	case alias != nil && (alias.Pattern != nil || l.esbuild.Alias[alias.Find] == ""):
 		found = l.resolver.resolveAliased(specifier, args.Importer, args.ResolveDir, args.Kind)
 	case alias != nil, isRelative(specifier), args.Kind == api.ResolveEntryPoint:
@@ -221,15 +233,22 @@ func (l *loader) resolveImport(args api.OnResolveArgs) (api.OnResolveResult, err
 			return api.OnResolveResult{Path: specifier, Namespace: publicNamespace, SideEffects: api.SideEffectsFalse}, nil
 		}
 		found = l.resolver.probe([]string{l.options.Root + specifier})
+	case l.esbuild.Platform == api.PlatformBrowser && isNodeBuiltin(specifier):
+		return l.resolveBuiltin(args), nil
 	case l.hasOtherTsconfig(args.Importer):
 		found = l.resolver.probe(l.resolver.candidates(specifier, args.Importer, args.ResolveDir, args.Kind))
 	}
 	return found.result(), nil
 }
 
+func (l *loader) declaresSideEffects(dir string) bool {
+	around := l.disk.Load().packages.Around(dir)
+	return around != nil && around.Field("sideEffects").Kind() != 0
+}
+
 // hasOtherTsconfig reports whether a file's config is not the one that esbuild was told to use for all.
 func (l *loader) hasOtherTsconfig(file string) bool {
-	if l.esbuild.Tsconfig == "" || !filepath.IsAbs(file) || inNodeModules(file) {
+	if l.esbuild.Tsconfig == "" || !filepath.IsAbs(file) || l.inPackage(file) {
 		return false
 	}
 	config := l.disk.Load().tsconfigs.For(file)

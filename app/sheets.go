@@ -238,7 +238,7 @@ func (p *Project) joinSheets(sheets []*sheet) api.TransformResult {
 			i = max(i-1, 0)
 		}
 		at.File, at.Line = sheets[i].file.Name, max(at.Line-firstLines[i], 0)+sheets[i].file.Position(sheets[i].offset).Line
-		return inNodeModules(at.File)
+		return p.inPackage(at.File)
 	}
 	result.Warnings = slices.DeleteFunc(result.Warnings, locate)
 	for _, message := range result.Errors {

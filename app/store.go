@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/tsconfig"
 )
 
@@ -32,14 +33,15 @@ func (s *store) clear() {
 }
 
 // watch records the files and folders that a module or page was made from.
-func (s *store) watch(files, dirs []string) {
+func (p *Project) watch(files, dirs []string) {
+	s := &p.store
 	for _, file := range files {
-		if !inNodeModules(file) {
+		if !p.inPackage(file) {
 			s.files.set(file, struct{}{})
 		}
 	}
 	for _, dir := range dirs {
-		if !inNodeModules(dir) {
+		if !p.inPackage(dir) {
 			s.dirs.set(dir, struct{}{})
 		}
 	}
@@ -89,12 +91,13 @@ func (t *table[V]) clear() {
 type disk struct {
 	fscache.FS
 	tsconfigs *tsconfig.Cache
+	packages  *packagejson.Cache
 	resolved  fscache.Memo[request, resolution]
 }
 
 func newDisk() *disk {
 	d := &disk{}
-	d.tsconfigs = tsconfig.NewCache(&d.FS)
+	d.tsconfigs, d.packages = tsconfig.NewCache(&d.FS), packagejson.NewCache(&d.FS)
 	return d
 }
 
@@ -106,6 +109,11 @@ func digest(texts ...string) string {
 		hash.Write([]byte{0})
 	}
 	return base32.StdEncoding.EncodeToString(hash.Sum(nil))[:52]
+}
+
+// inPackage reports whether a file belongs to an installed package. Root itself may lie in node_modules.
+func (p *Project) inPackage(path string) bool {
+	return inNodeModules(strings.TrimPrefix(path, p.options.Root))
 }
 
 func inNodeModules(path string) bool {

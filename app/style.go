@@ -72,6 +72,11 @@ func (l *loader) runTools(module *plugin.Module, language string) error {
 			l.store.preprocessed.set(module.ID(), result)
 		}
 	}
+	if len(result.Dirs) > 0 {
+		// Tailwind scans folders, and may have come upon earlier output. That does not make it a source.
+		prefix := l.options.Outdir + string(filepath.Separator)
+		result.Files = slices.DeleteFunc(slices.Clone(result.Files), func(file string) bool { return strings.HasPrefix(file, prefix) })
+	}
 	module.Code, module.Maps = result.Code, append(module.Maps, result.Maps...)
 	module.WatchFiles, module.WatchDirs = append(module.WatchFiles, result.Files...), append(module.WatchDirs, result.Dirs...)
 	return report(module, result.Diagnostics)
@@ -214,7 +219,7 @@ func (l *loader) rewriteURLs(module *plugin.Module, css string) (string, error) 
 		case written[0] == '/':
 		case reference.Import:
 			errs = append(errs, problemAt(module, written, fmt.Sprintf("Could not resolve %q", written)))
-		case !inNodeModules(module.Path):
+		case !l.inPackage(module.Path):
 			problem := problemAt(module, written, fmt.Sprintf("there is no file for %q, so the URL stays as it is", written))
 			module.Warnings = append(module.Warnings, plugin.Message(problem))
 		}

@@ -160,7 +160,7 @@ func (p *Project) checkOutdir(outdir string, files []File) error {
 // ownsOutdir reports whether the output folder's name, or the project, says that it is for output alone.
 func (p *Project) ownsOutdir() bool {
 	name := filepath.Base(p.options.Outdir)
-	return p.options.EmptyOutdir || name == "dist" || name == "build" || name == "out"
+	return p.options.EmptyOutdir || name == "dist" || name == "out"
 }
 
 // isSourceName reports whether a file is of a kind that people write and builds do not.
@@ -214,7 +214,7 @@ func isHashed(name string) bool {
 
 // removeStale deletes what earlier builds left. Go files and Git's stay: they are how a folder is embedded and kept.
 func (p *Project) removeStale(outdir string, files []File) error {
-	if p.options.KeepOutdir || p.buildsEntries() || !contains(p.options.Root, outdir) {
+	if p.options.KeepOutdir || p.buildsEntries() || !contains(p.options.Root, outdir) || p.inPackage(outdir) {
 		return nil
 	}
 	own := pathSet(files)

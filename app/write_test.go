@@ -1,11 +1,9 @@
 package app
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -16,7 +14,11 @@ import (
 
 func listing(t *testing.T, dir string) string {
 	t.Helper()
-	return withoutHashes(strings.Join(slices.Sorted(maps.Keys(testkit.Files(t, dir))), " "))
+	var result Result
+	for name := range testkit.Files(t, dir) {
+		result.Files = append(result.Files, File{Path: name})
+	}
+	return namesOf(&result)
 }
 
 func TestSourcesAreNeverReplaced(t *testing.T) {
@@ -41,7 +43,7 @@ another app's page
 	entries := []string{"src/main.js"}
 	wantError(t, Options{Root: root, Entries: entries, Outdir: "src"}, "holds sources")
 	wantError(t, Options{Root: root, Entries: entries, EsbuildFlags: []string{"--outfile=src/unused.ts"}}, "source file")
-	wantError(t, Options{Root: root, Entries: entries, EsbuildFlags: []string{"--outfile=src/style.js"}}, "input file")
+	wantError(t, Options{Root: root, Entries: entries, EsbuildFlags: []string{"--outfile=src/style.js"}}, "source file")
 	wantError(t, Options{Root: root, EntryNames: "../src/main.js"}, "would be outside")
 	if diff := cmp.Diff(before, testkit.Files(t, parent)); diff != "" {
 		t.Error(diff)
