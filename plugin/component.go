@@ -82,15 +82,16 @@ func (b *build) compile(m *Module) (*compiled, []string) {
 	c := &compiled{namespace: m.Namespace, customElement: b.CustomElement(m.Path)}
 	var template foreignTemplate
 	options := sfc.Options{
-		Filename:       m.Path,
-		Name:           nameFrom(b.root, m.Path),
-		Production:     b.production,
-		SSR:            b.SSR,
-		SeparateRender: b.SeparateRender,
-		CustomElement:  c.customElement,
-		HMR:            b.HMR,
-		SourceMap:      m.WantsMap,
-		//PENDING Template:           b.Template,
+		Filename:           m.Path,
+		Name:               nameFrom(b.root, m.Path),
+		Production:         b.production,
+		SSR:                b.SSR,
+		SeparateRender:     b.SeparateRender,
+		CustomElement:      c.customElement,
+		HMR:                b.HMR,
+		Devtools:           b.devtools,
+		SourceMap:          m.WantsMap,
+		Template:           b.Template,
 		PropsDestructure:   b.PropsDestructure,
 		ImportCustomBlocks: b.CustomBlock != nil,
 		SkipStyles:         true,
@@ -98,7 +99,7 @@ func (b *build) compile(m *Module) (*compiled, []string) {
 		LoadTemplate:       func(block *sfc.Block) (*diag.File, error) { return template.load(b, m, block) },
 	}
 	if project := b.packages.In(b.root); project != nil {
-		_ = project //PENDING options.Project = project.Name
+		options.Project = project.Name
 	}
 	c.Result = sfc.Compile(m.Code, options)
 	c.component = Component{Path: m.Path, ID: c.ID, Hashes: c.Hashes}

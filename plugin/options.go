@@ -21,7 +21,7 @@ type Options struct {
 	HMR bool
 
 	// Template holds the template compiler's options, and the caller's own transforms.
-	//PENDING Template sfc.TemplateSettings
+	Template sfc.TemplateSettings
 
 	// PropsDestructure says what destructuring the result of defineProps does.
 	PropsDestructure sfc.PropsDestructure
@@ -33,9 +33,9 @@ type Options struct {
 	// The default is those that end in ".ce.vue".
 	CustomElement func(path string) bool
 
-	// CustomBlock turns a custom block, such as <i18n>, into a module: it sets Code and Loader. If the module's
-	// default export is a function, that is called with the component. A block left with no Loader is ignored, as
-	// all are when CustomBlock is nil.
+	// CustomBlock turns a custom block, such as <i18n>, into a module: it sets Code and Loader. The module needs
+	// a default export; if that is a function, it is called with the component. A block left with no Loader is
+	// ignored, as all are when CustomBlock is nil.
 	CustomBlock Step
 
 	// Before and After run around the compiler, at each load of a component: Before on the text of the .vue file,

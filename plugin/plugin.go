@@ -26,7 +26,7 @@ import (
 // It loads only paths that end in ".vue" (and, with the default Preprocess, style files), leaves "?raw" and "?url"
 // imports to others, and resolves only its own "?vue&type=" imports; list it before plugins that answer for any path.
 func New(options Options) api.Plugin {
-	//PENDING options.Template.AssetURLs.IncludeAbsolute = options.Template.AssetURLs.IncludeAbsolute || options.AbsoluteAssets
+	options.Template.AssetURLs.IncludeAbsolute = options.Template.AssetURLs.IncludeAbsolute || options.AbsoluteAssets
 	if options.CustomElement == nil {
 		options.CustomElement = func(path string) bool { return strings.HasSuffix(path, ".ce.vue") }
 	}
@@ -59,8 +59,8 @@ type build struct {
 
 // settings are what a build decides about compiled output.
 type settings struct {
-	root                  string
-	production, sourceMap bool
+	root                            string
+	production, devtools, sourceMap bool
 }
 
 func (p *instance) setUp(esbuild api.PluginBuild) {
@@ -115,7 +115,12 @@ func (p *instance) newBuild(esbuild api.PluginBuild, warm *tools) (*build, error
 	}
 	return &build{
 		instance: p,
-		settings: settings{root: root, production: production, sourceMap: options.Sourcemap != api.SourceMapNone},
+		settings: settings{
+			root:       root,
+			production: production,
+			devtools:   options.Define["__VUE_PROD_DEVTOOLS__"] == "true",
+			sourceMap:  options.Sourcemap != api.SourceMapNone,
+		},
 		esbuild:  esbuild,
 		tools:    warm,
 		workDir:  workDir,

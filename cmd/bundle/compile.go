@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"math"
@@ -12,9 +13,11 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/plugin"
 	"github.com/esvue/esvue/sfc"
 )
@@ -53,6 +56,9 @@ func runCompile(args []string, stdout, stderr io.Writer) int {
 	delayGC(64)
 	failed := false
 	if c.dir, err = os.Getwd(); err == nil {
+		if project := packagejson.NewCache(new(fscache.FS)).In(c.dir); project != nil {
+			c.options.Project = project.Name
+		}
 		if c.json && c.ast == noAST {
 			failed, err = c.printRecords(files, stdout)
 		} else {
@@ -104,10 +110,11 @@ func (c *compileCommand) flags() *flagSet {
 // optionsFor returns the compiler's options for a file, by its path as given.
 func (c *compileCommand) optionsFor(file string) sfc.Options {
 	options := c.options
-	options.Filename = file
-	if !filepath.IsAbs(file) {
+	if options.Filename = file; !filepath.IsAbs(file) {
 		options.Filename = filepath.Join(c.dir, file)
-		options.Name = filepath.ToSlash(filepath.Clean(file))
+	}
+	if name, inside := strings.CutPrefix(options.Filename, c.dir+string(filepath.Separator)); inside {
+		options.Name = filepath.ToSlash(name)
 	}
 	options.CustomElement = c.customElement(options.Filename)
 	return options
@@ -119,6 +126,33 @@ func (c *compileCommand) compile(file string) sfc.Result {
 		return sfc.Result{Diagnostics: diag.List{{Message: err.Error()}}}
 	}
 	return sfc.Compile(source, c.optionsFor(file))
+}
+
+// tree returns the JSON of a file's template: on one line with --json, and "null" if it has none.
+func (c *compileCommand) tree(file string) (string, diag.List) {
+	source, err := fscache.ReadText(file)
+	if err != nil {
+		return "", diag.List{{Message: err.Error()}}
+	}
+	options := c.optionsFor(file)
+	descriptor, problems := sfc.Parse(source, options)
+	if c.ast == transformedAST {
+		// A transform is handed the very tree that the module is generated from, and may keep it.
+		options.Template.Compiler.NodeTransforms = []compiler.NodeTransform{func(context *compiler.Context, _ *compiler.Node) (exit func()) {
+			descriptor.AST = context.AST()
+			return nil
+		}}
+		problems = sfc.Compile(source, options).Diagnostics
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	if !c.json {
+		encoder.SetIndent("", "  ")
+	}
+	if err := encoder.Encode(descriptor.AST); err != nil {
+		problems = append(problems, diag.Diagnostic{Message: err.Error()})
+	}
+	return text.String(), problems
 }
 
 // printRecords prints a line of JSON for each file, in the order in which the workers fill their buffers.
@@ -155,6 +189,10 @@ func (c *compileCommand) printInOrder(files []string, stdout io.Writer, stderr c
 	texts, problems := make([]string, len(files)), make([]diag.List, len(files))
 	inParallel(len(files), func(next func() (int, bool)) {
 		for i, ok := next(); ok; i, ok = next() {
+			if c.ast != noAST {
+				texts[i], problems[i] = c.tree(files[i])
+				continue
+			}
 			result := c.compile(files[i])
 			texts[i], problems[i] = result.Module, result.Diagnostics
 		}
