@@ -356,7 +356,8 @@ func (p *Parser) scanRegExpFlags(start int) {
 
 func (p *Parser) scanNumber() {
 	p.set(tNumber, 0)
-	valid, integer := true, true
+	var valid bool
+	integer := true
 	switch base := radix(p.src[p.start:]); {
 	case base != 10:
 		p.end += 2
