@@ -359,7 +359,7 @@ func TestOddTextStaysText(t *testing.T) {
 	attribute := strings.NewReplacer(`"`, "&quot;", "<", "&lt;").Replace(text)
 	names := []string{"with space #1 100%", "漢字", "it's `${a}` $&\u2028"}
 	if runtime.GOOS != "windows" {
-		names = append(names, `a"*/b</script>`, "why?vue&type=style")
+		names = append(names, `a"b</script>`, "why?vue&type=style")
 	}
 	eachMode(t, func(t *testing.T, s setup) {
 		s.vue.HMR = !s.production

@@ -79,7 +79,7 @@ func (c *compileCommand) flags() *flagSet {
 		boolFlag("--json", &c.json),
 		boolFlag("--ssr", &c.options.SSR),
 		switchFlag("--inline-template", func(on bool) { c.options.SeparateRender = !on }),
-		customElementFlag(&c.customElement),
+		customElementFlag(&c.options.Template.Compiler.IsCustomElement, &c.customElement),
 		{"--mode=", func(mode string) error {
 			if c.options.Production = mode == "production"; !c.options.Production && mode != "development" {
 				return errors.New("it is production or development")

@@ -56,7 +56,8 @@ const projectFlagsHelp = `  --mode=NAME               chooses the .env files, an
   --alias:FROM=TO           rewrite import paths, as in --alias:@=./src
   --config=FILE             the Vite config (default: vite.config.*); --config=false reads none
   --skip-plugin=NAME        leave out one of the config's plugins
-  --custom-element=GLOB     compile these files as custom elements (default: *.ce.vue)
+  --custom-element=GLOB     tags that are custom elements, such as ui-*; or, with ".vue" or "/",
+                            files that become them (default: *.ce.vue)
   --sass-prelude=TEXT       put TEXT before each Sass block and file
   --inline-template=false   keep _sfc_render beside the script in production too`
 
@@ -69,7 +70,8 @@ Flags:
   --mode=MODE               production (the default) or development
   --ssr                     compile for rendering on a server
   --inline-template=false   keep _sfc_render beside the script in production too
-  --custom-element=GLOB     compile these files as custom elements (default: *.ce.vue)
+  --custom-element=GLOB     tags that are custom elements, such as ui-*; or, with ".vue" or "/",
+                            files that become them (default: *.ce.vue)
   --scope-id=ID             the scope id, without "data-v-" (default: a hash)
   --json                    print a line of JSON for each file, in any order:
                             {"file", "code", "lang", "styles", "errors", "warnings"}

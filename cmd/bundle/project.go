@@ -26,7 +26,7 @@ func projectFlags(command, help string, options *app.Options) *flagSet {
 			listFlag("--skip-plugin", &options.SkipPlugins),
 			stringFlag("--sass-prelude", &options.Vue.SassPrelude),
 			switchFlag("--inline-template", func(on bool) { options.Vue.SeparateRender = !on }),
-			customElementFlag(&options.Vue.CustomElement),
+			customElementFlag(&options.Vue.Template.Compiler.IsCustomElement, &options.Vue.CustomElement),
 			{"--config=", func(value string) error {
 				if options.NoConfig = value == "false"; options.NoConfig {
 					return nil
@@ -72,21 +72,27 @@ func setPath(to *string, path string) (err error) {
 	return err
 }
 
-// customElementFlag collects globs, each of which matches the end of a path: "*.ce.vue", "src/elements/**".
-func customElementFlag(to *func(path string) bool) flag {
-	var globs []string
+// customElementFlag collects globs. One such as "ui-*" names tags that are no components. One with a slash, or that
+// ends in ".vue", names files that become custom elements, by the end of their paths.
+func customElementFlag(isTag, isFile *func(string) bool) flag {
+	var tags, files []string
 	return flag{"--custom-element=", func(glob string) error {
-		glob = strings.TrimLeft(strings.TrimPrefix(filepath.ToSlash(glob), "./"), "/")
-		if !doublestar.ValidatePattern(glob) {
+		if glob = filepath.ToSlash(glob); !doublestar.ValidatePattern(glob) {
 			return doublestar.ErrBadPattern
 		}
-		globs = append(globs, "**/"+glob)
-		*to = func(path string) bool {
-			path = filepath.ToSlash(path)
-			return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, path) })
+		if strings.Contains(glob, "/") || strings.HasSuffix(glob, ".vue") {
+			files = append(files, "**/"+strings.TrimLeft(strings.TrimPrefix(glob, "./"), "/"))
+			*isFile = func(path string) bool { return matchesAny(files, filepath.ToSlash(path)) }
+		} else {
+			tags = append(tags, glob)
+			*isTag = func(tag string) bool { return matchesAny(tags, tag) }
 		}
 		return nil
 	}}
+}
+
+func matchesAny(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
 }
 
 // chooseInputs fills options from a build's operands: a folder, pages, or entries.
