@@ -119,6 +119,16 @@ func (p *Project) assetURL(file string, q query, inline inlining) (string, error
 		strings.HasPrefix(contents, "version https://git-lfs"):
 		inline = inlineNever
 	}
+	if inline == inlineIfSmall && p.hooks.inline != nil {
+		switch chosen, err := p.hooks.inline(file, contents); {
+		case err != nil:
+			return "", err
+		case chosen != nil && *chosen:
+			inline = inlineAlways
+		case chosen != nil:
+			inline = inlineNever
+		}
+	}
 	if inline == inlineAlways || inline == inlineIfSmall && len(contents) < p.options.AssetsInlineLimit {
 		return dataURL(file, contents), nil
 	}

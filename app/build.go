@@ -18,6 +18,7 @@ func (p *Project) Build() *Result {
 	result.Errors = Messages(p.build(result))
 	if p.hooks.end != nil {
 		result.Errors = append(result.Errors, Messages(p.hooks.end(result.Errors))...)
+		result.Warnings = append(result.Warnings, p.hooks.warnings()...)
 	}
 	if len(result.Errors) > 0 {
 		result.Files = nil
@@ -51,7 +52,7 @@ func (p *Project) build(result *Result) (err error) {
 
 	files := out.files
 	if p.hooks.generate != nil {
-		if files, err = p.hooks.generate(files); err != nil {
+		if files, err = p.hooks.generate(files, out.metafile); err != nil {
 			return err
 		}
 	}
@@ -69,7 +70,7 @@ func (p *Project) build(result *Result) (err error) {
 		return err
 	}
 	if p.hooks.written != nil {
-		return p.hooks.written(files)
+		return p.hooks.written()
 	}
 	return nil
 }
@@ -84,7 +85,7 @@ func (o *output) bundle(build api.BuildOptions) api.BuildResult {
 
 func (o *output) accept(bundled api.BuildResult) error {
 	o.result.Warnings = append(o.result.Warnings, bundled.Warnings...)
-	if o.esbuild.Metafile {
+	if o.metafile = bundled.Metafile; o.esbuild.Metafile {
 		o.result.Metafile = bundled.Metafile
 	}
 	return errorOf(bundled.Errors)

@@ -1,3 +1,306 @@
 package app
 
-func (p *Project) readConfig() error { return nil }
+import (
+	"cmp"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/esvue/esvue/compiler"
+	"github.com/esvue/esvue/internal/dotenv"
+	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/node"
+	"github.com/esvue/esvue/internal/viteconfig"
+	"github.com/esvue/esvue/plugin"
+	"github.com/esvue/esvue/sfc"
+)
+
+// A configured is a project whose Vite config has run, in child.
+type configured struct {
+	*Project
+	config *viteconfig.Config
+	child  *node.Process
+}
+
+// readConfig runs the project's Vite config, if it has one, and fills in the options that the caller left at zero.
+func (p *Project) readConfig() error {
+	o := &p.options
+	if o.NoConfig {
+		return nil
+	}
+	file := p.absolute(o.Config)
+	if o.Config == "" {
+		for _, name := range viteconfig.Names() {
+			p.configFiles = append(p.configFiles, p.absolute(name))
+		}
+		if file = viteconfig.Find(o.Root); file == "" {
+			return nil
+		}
+	}
+
+	c := configured{Project: p, child: node.New(node.Options{Dir: o.Root})}
+	p.closers = append(p.closers, func() error {
+		c.child.Close()
+		return nil
+	})
+	var err error
+	c.config, err = viteconfig.Load(viteconfig.Options{
+		Path: file, Node: c.child, Serve: p.dev != nil, SSR: o.SSR, Mode: o.Mode, Skip: o.SkipPlugins,
+		Overrides: p.overrides(), LoadEnv: p.loadEnvForConfig, Resolve: p.resolveForPlugins,
+	})
+	if p.configFiles = append(p.configFiles, c.config.Files...); err != nil {
+		return err
+	}
+	for _, warning := range c.config.Warnings {
+		p.warnings = append(p.warnings, plugin.Message(warning))
+	}
+	p.styleOptions.Node, p.styleOptions.Config = c.child, c.config.Styles
+	c.takeGeneral()
+	c.takeResolve()
+	c.takeBuild()
+	c.takeServer()
+	c.takeVue()
+	c.joinPlugins()
+	return nil
+}
+
+// overrides returns what the caller chose of the settings that plugins act on.
+func (p *Project) overrides() viteconfig.Overrides {
+	o := &p.options
+	overrides := viteconfig.Overrides{Base: o.Base, OutDir: o.Outdir, PublicDir: o.PublicDir}
+	for _, flag := range o.EsbuildFlags {
+		switch name, value, _ := strings.Cut(flag, "="); name {
+		case "--outdir":
+			overrides.OutDir = value
+		case "--sourcemap":
+			overrides.SourceMap = true
+		}
+	}
+	return overrides
+}
+
+func (p *Project) loadEnvForConfig(mode, dir string, prefixes []string) (map[string]string, error) {
+	env, err := dotenv.Load(dir, mode, prefixes)
+	return env.Public, err
+}
+
+// fill sets what is still zero.
+func fill[T comparable](option *T, value T) { *option = cmp.Or(*option, value) }
+
+func fillList[T any](option *[]T, values []T) {
+	if *option == nil {
+		*option = values
+	}
+}
+
+// under returns a new map with the config's entries, and the caller's over them.
+func under(config, caller map[string]string) map[string]string {
+	merged := map[string]string{}
+	maps.Copy(merged, config)
+	maps.Copy(merged, caller)
+	return merged
+}
+
+// matcher turns a filter of paths into a function, which is nil if the filter is.
+func (c configured) matcher(filter *viteconfig.Filter) func(string) bool {
+	if filter == nil {
+		return nil
+	}
+	return func(file string) bool { return filter.Match(c.child, filepath.ToSlash(file)) }
+}
+
+func (c configured) takeGeneral() {
+	o, s := &c.options, c.config
+	o.Root = filepath.FromSlash(s.Root)
+	fill(&o.Mode, s.Mode)
+	fill(&o.Base, s.Base)
+	fill(&o.NoPublicDir, s.PublicDir == "")
+	fill(&o.PublicDir, s.PublicDir)
+	fill(&o.NoEnvFiles, s.EnvDir == "" && o.EnvDir == "")
+	fill(&o.EnvDir, s.EnvDir)
+	fillList(&o.EnvPrefix, s.EnvPrefix)
+	o.Define = under(s.Define, o.Define)
+	o.EsbuildFlags = slices.Concat(s.EsbuildFlags, o.EsbuildFlags)
+	if o.AssetsInclude == nil {
+		o.AssetsInclude = c.matcher(s.AssetsInclude)
+	}
+}
+
+func (c configured) takeResolve() {
+	o, s := &c.options, c.config.Resolve
+	for _, alias := range s.Alias {
+		o.Alias = append(o.Alias, c.aliasOf(alias))
+	}
+	fillList(&o.Extensions, s.Extensions)
+	fillList(&o.Conditions, s.Conditions)
+	fillList(&o.MainFields, s.MainFields)
+	fillList(&o.Dedupe, s.Dedupe)
+	fill(&o.PreserveSymlinks, s.PreserveSymlinks)
+}
+
+func (c configured) aliasOf(alias viteconfig.Alias) Alias {
+	if alias.Pattern == nil {
+		return Alias{Find: alias.Find, Replacement: alias.Replacement}
+	}
+	// JavaScript does the replacing, so that $1, $& and functions mean what they do there.
+	var targets fscache.Memo[string, string]
+	return Alias{Rewrite: func(specifier string) (string, bool) {
+		if !alias.Pattern.Match(c.child, specifier) {
+			return "", false
+		}
+		target := targets.Get(specifier, func() string { return askConfig[string](c, alias.Rewrite, specifier) })
+		return filepath.ToSlash(target), true
+	}}
+}
+
+// askConfig calls one of the config's functions for a caller that cannot return an error. It panics with the error as
+// a diagnostic, which the nearest entry to the library reports.
+func askConfig[R any](c configured, function node.Handle, args ...any) R {
+	result, err := node.Invoke[R](c.child, function, args...)
+	if err != nil {
+		panic(c.config.Diagnose(err))
+	}
+	return result
+}
+
+func (c configured) takeBuild() {
+	o, s := &c.options, c.config.Build
+	if len(o.Inputs) == 0 && len(o.Entries) == 0 {
+		o.InputNames = map[string]string{}
+		for _, input := range s.Inputs {
+			file := c.absolute(input.Path)
+			if !exists(file) && strings.HasPrefix(input.Path, "/") {
+				file = filepath.Join(o.Root, input.Path)
+			}
+			file = c.disk.Load().RealPath(file)
+			o.Inputs = append(o.Inputs, file)
+			o.InputNames[c.relative(file)] = input.Name
+		}
+	}
+	fill(&o.Outdir, s.OutDir)
+	fill(&o.KeepOutdir, s.KeepOutDir)
+	fill(&o.EmptyOutdir, s.EmptyOutDir)
+	fill(&o.NoCopyPublic, s.SkipPublicDir)
+	fill(&o.AssetsDir, s.AssetsDir)
+	fill(&o.Manifest, s.Manifest)
+	fill(&o.SingleCSS, s.SingleCSS)
+	fill(&o.NoModulePreload, s.NoModulePreload)
+	fill(&o.ModuleWorkers, s.ModuleWorkers)
+	if s.Inline != 0 && o.AssetsInlineLimit == 0 {
+		c.hooks.inline = func(file, contents string) (*bool, error) {
+			return node.Invoke[*bool](c.child, s.Inline, filepath.ToSlash(file), []byte(contents))
+		}
+	}
+	fill(&o.AssetsInlineLimit, cmp.Or(s.InlineLimit, -1))
+	c.takeFileNames()
+	if s.BuiltURL != 0 && c.dev == nil {
+		c.hooks.builtURL = c.builtURL
+	}
+}
+
+func (c configured) takeFileNames() {
+	o, s := &c.options, c.config.Build
+	choosers := map[string]node.Handle{}
+	take := func(kind string, option *string, names viteconfig.FileNames) {
+		isFlag := func(flag string) bool { return strings.HasPrefix(flag, "--"+kind+"-names=") }
+		if *option == "" && !slices.ContainsFunc(o.EsbuildFlags, isFlag) {
+			*option, choosers[kind] = names.Pattern, names.Choose
+		}
+	}
+	take("entry", &o.EntryNames, s.EntryNames)
+	take("chunk", &o.ChunkNames, s.ChunkNames)
+	take("asset", &o.AssetNames, s.AssetNames)
+	c.hooks.pattern = func(kind, name, source string) (string, error) {
+		if choosers[kind] == 0 {
+			return "", nil
+		}
+		return node.Invoke[string](c.child, choosers[kind], kind, name, filepath.ToSlash(source))
+	}
+}
+
+func (c configured) builtURL(file, host string, public bool) (builtURL, error) {
+	about := map[string]any{"hostId": host, "hostType": "js", "type": "asset", "ssr": c.options.SSR}
+	if public {
+		about["type"] = "public"
+	}
+	if isHTML(host) {
+		about["hostType"] = "html"
+	} else if path.Ext(host) == ".css" {
+		about["hostType"] = "css"
+	}
+	way, err := node.Invoke[struct {
+		URL, Runtime string
+		Relative     bool
+	}](c.child, c.config.Build.BuiltURL, file, about)
+	return builtURL{url: way.URL, runtime: way.Runtime, relative: way.Relative}, err
+}
+
+func (c configured) takeServer() {
+	o, s := &c.options.Server, c.config.Server
+	fill(&o.Host, s.Host)
+	fill(&o.Port, s.Port)
+	o.AllowedHosts = slices.Concat(o.AllowedHosts, s.AllowedHosts)
+	o.Headers = under(s.Headers, o.Headers)
+	o.Proxy = slices.Clip(o.Proxy)
+	for _, given := range s.Proxy {
+		proxy := Proxy{Path: given.Path, Target: given.Target, ChangeOrigin: given.ChangeOrigin, Insecure: given.Insecure, Headers: given.Headers}
+		if given.Rewrite != 0 {
+			proxy.Rewrite = func(path string) (string, error) { return node.Invoke[string](c.child, given.Rewrite, path) }
+		}
+		o.Proxy = append(o.Proxy, proxy)
+	}
+}
+
+func (c configured) takeVue() {
+	o, s := &c.options.Vue, c.config.Vue
+	fill(&o.Filter, s.Components)
+	fill(&o.SeparateRender, s.SeparateRender)
+	if o.CustomElement == nil {
+		o.CustomElement = c.matcher(s.CustomElements)
+	}
+	switch s.PropsDestructure {
+	case "false":
+		fill(&o.PropsDestructure, sfc.DestructurePlain)
+	case "error":
+		fill(&o.PropsDestructure, sfc.DestructureError)
+	}
+	fillList(&o.GlobalTypeFiles, s.GlobalTypeFiles)
+	c.takeTemplate(&o.Template)
+
+	modules := c.config.CSSModules
+	fill(&o.CSSModules.LocalsConvention, modules.LocalsConvention)
+	fill(&o.CSSModules.ScopedName, modules.ScopedName)
+	fill(&o.CSSModules.HashPrefix, modules.HashPrefix)
+	fill(&o.CSSModules.Global, modules.Global)
+	fill(&o.CSSModules.ExportGlobals, modules.ExportGlobals)
+	if modules.Rename != 0 && o.CSSModules.Rename == nil && o.CSSModules.ScopedName == "" {
+		o.CSSModules.Rename = func(local, file, css string) string { return askConfig[string](c, modules.Rename, local, file, css) }
+	}
+}
+
+func (c configured) takeTemplate(o *sfc.TemplateSettings) {
+	s := c.config.Vue
+	fill(&o.NoHoistStatic, s.NoHoistStatic)
+	fill(&o.NoCacheHandlers, s.NoCacheHandlers)
+	fill(&o.NoAssetURLs, s.NoAssetURLs)
+	fill(&o.AssetURLs.Base, s.AssetBase)
+	if o.AssetURLs.Tags == nil {
+		o.AssetURLs.Tags = s.AssetTags
+	}
+	c.literalAbsoluteURLs = s.NoAbsoluteAssets
+	fill(&o.Compiler.PreserveWhitespace, s.PreserveWhitespace)
+	fill(&o.Compiler.Delimiters, s.Delimiters)
+	if s.Comments != nil && *s.Comments {
+		fill(&o.Compiler.Comments, compiler.KeepComments)
+	} else if s.Comments != nil {
+		fill(&o.Compiler.Comments, compiler.DropComments)
+	}
+	if s.IsCustomElement != 0 && o.Compiler.IsCustomElement == nil {
+		var answers fscache.Memo[string, bool]
+		o.Compiler.IsCustomElement = func(tag string) bool {
+			return answers.Get(tag, func() bool { return askConfig[bool](c, s.IsCustomElement, tag) })
+		}
+	}
+}

@@ -31,8 +31,9 @@ type hooks struct {
 	resolveFilter *regexp.Regexp
 	resolve       func(path, importer string) (id string, external bool, err error)
 
-	// wants says whether load or transform may act on an id. If not, plain scripts go to esbuild unread.
-	wants func(id string) bool
+	// wants says whether load or transform may act on a module. If not, plain scripts go to esbuild unread.
+	// wantsCompiled says whether transform may do so after phasePre. Both are set whenever load or transform is.
+	wants, wantsCompiled func(module *plugin.Module) bool
 
 	// load may supply a module's Code, before the file is read. The module's id is Path + Suffix.
 	load func(module *plugin.Module) (loaded bool, err error)
@@ -48,17 +49,23 @@ type hooks struct {
 	// its name that of outputFile. "" leaves it to the options.
 	pattern func(kind, name, source string) (string, error)
 
+	// inline says whether an asset becomes a data URL; nil leaves it to the limit on size.
+	inline func(file, contents string) (*bool, error)
+
 	// builtURL says how the output file host refers to another file of the output, or of the public folder.
 	builtURL func(file, host string, public bool) (builtURL, error)
 
 	// generate sees the finished output before it is written, and returns it with its changes.
-	generate func(files []outputFile) ([]outputFile, error)
+	generate func(files []outputFile, metafile string) ([]outputFile, error)
 
 	// written runs after the output is in place.
-	written func(files []outputFile) error
+	written func() error
 
 	// end runs last in every production build, with its errors.
 	end func(errors []api.Message) error
+
+	// warnings returns, once, what the hooks have said that belongs to no module.
+	warnings func() []api.Message
 }
 
 // A builtURL is the way to a file. The zero value goes by Base.
@@ -73,6 +80,8 @@ type outputFile struct {
 	File
 	name   string // before the pattern was applied: "index", "logo.png"
 	source string // the absolute path of its asset, or of a chunk's entry module; may be ""
+
+	bundledAs string // the base name that esbuild gave it, if it made it
 
 	isChunk, isEntry, isDynamicEntry bool
 	imports, dynamicImports, css     []string // a chunk's, as paths inside Outdir

@@ -31,7 +31,7 @@ func (p *Project) newLoader(workers []string) *loader {
 	l := &loader{Project: p, workers: workers}
 	options := p.options.Vue
 	options.Root, options.SSR, options.HMR = p.options.Root, p.options.SSR, p.dev != nil
-	options.AbsoluteAssets = !p.buildsEntries()
+	options.AbsoluteAssets = !p.buildsEntries() && !p.literalAbsoluteURLs
 	options.Before = chain(options.Before, l.beforeComponent)
 	options.After = l.watching(chain(options.After, l.finishScript))
 	options.AfterStyle = l.watching(chain(options.AfterStyle, l.finishStyleBlock))
@@ -161,10 +161,7 @@ func (l *loader) load(module *plugin.Module) error {
 }
 
 func (l *loader) wanted(module *plugin.Module) bool {
-	if l.hooks.wants == nil {
-		return l.hooks.load != nil || l.hooks.transform != nil
-	}
-	return l.hooks.wants(module.ID())
+	return l.hooks.wants != nil && l.hooks.wants(module)
 }
 
 func (l *loader) loadByHook(module *plugin.Module) (bool, error) {
@@ -233,7 +230,7 @@ func (l *loader) loadScript(module *plugin.Module) error {
 
 // finishScript runs the stages that follow Vue's.
 func (l *loader) finishScript(module *plugin.Module) error {
-	if l.hooks.transform != nil && l.wanted(module) {
+	if l.hooks.transform != nil && l.hooks.wantsCompiled(module) {
 		if err := l.stripTypes(module); err != nil {
 			return err
 		}

@@ -63,6 +63,6 @@ func report(module *plugin.Module, diagnostics diag.List) error {
 // recoverAs turns a panic into an error. Defer it, directly, wherever esbuild or a caller enters this package.
 func recoverAs(err *error) {
 	if cause := recover(); cause != nil {
-		*err = diag.Diagnostic{Code: diag.Internal, Message: fmt.Sprintf("internal error: %v", cause)}
+		*err = diag.FromPanic(cause, nil)
 	}
 }

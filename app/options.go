@@ -44,14 +44,16 @@ type Options struct {
 	// Base is the URL that the output is served under: "/" (the default), "/app/", a whole URL, or "./" for any.
 	Base string
 
-	// PublicDir holds files that are served as they are. The default is public; NoPublicDir means that there is none.
+	// PublicDir holds files that are served as they are. The default is public; NoPublicDir means that there is none,
+	// and NoCopyPublic that a build leaves its files out.
 	PublicDir   string
-	NoPublicDir bool
+	NoPublicDir, NoCopyPublic bool
 
 	// EnvDir holds the .env files; the default is Root. Only variables whose names start with one of EnvPrefix, by
 	// default "VITE_", reach the output.
 	EnvDir    string
 	EnvPrefix []string
+	NoEnvFiles bool
 
 	// Define replaces global names with JavaScript expressions.
 	Define map[string]string

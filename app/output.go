@@ -21,6 +21,8 @@ type output struct {
 	*Project
 	result *Result
 
+	metafile string // esbuild's, if it made one
+
 	files  []outputFile
 	taken  map[string]bool   // paths, in lower case
 	assets map[string]string // by id, the path of each asset that is in use
@@ -52,7 +54,7 @@ func (o *output) filesOf(bundled api.BuildResult) []bundledFile {
 		}
 		name, err := filepath.Rel(o.options.Outdir, file.Path)
 		o.fail(err)
-		own := outputFile{File: File{Path: filepath.ToSlash(name)}, name: filepath.Base(name)}
+		own := outputFile{File: File{Path: filepath.ToSlash(name)}, name: filepath.Base(name), bundledAs: filepath.Base(name)}
 		files = append(files, bundledFile{own, string(file.Contents), contents[file.Path+".map"]})
 	}
 	return files

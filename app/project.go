@@ -36,6 +36,8 @@ type Project struct {
 	warnings     []api.Message // from opening
 	closers      []func() error
 
+	literalAbsoluteURLs bool // the config keeps a template's absolute URLs from becoming imports
+
 	building sync.Mutex // held by Build, which starts the store afresh
 	writing  sync.Mutex // held while output is put in place, and guards closed
 	closed   bool
@@ -119,7 +121,9 @@ func (p *Project) fillDefaults() {
 	for i, input := range o.Inputs {
 		o.Inputs[i] = p.relative(p.absolute(input))
 	}
-	o.EnvDir = p.absolute(o.EnvDir)
+	if o.EnvDir = p.absolute(o.EnvDir); o.NoEnvFiles {
+		o.EnvDir = ""
+	}
 	o.PublicDir = p.absolute(cmp.Or(o.PublicDir, "public"))
 	if o.NoPublicDir {
 		o.PublicDir = ""

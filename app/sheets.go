@@ -19,7 +19,10 @@ type metafile struct {
 			External   bool
 		}
 	}
-	Outputs map[string]struct{ EntryPoint string }
+	Outputs map[string]struct {
+EntryPoint string
+Inputs map[string]struct{ BytesInOutput int }
+}
 }
 
 func decodeMetafile(text string) (*metafile, error) {

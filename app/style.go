@@ -41,6 +41,7 @@ func (p *Project) startStyles() {
 	options.Root, options.SassPrelude, options.Production = p.options.Root, p.options.Vue.SassPrelude, p.production
 	p.styles = preprocess.New(options)
 	p.styles.Warm()
+	p.configFiles = append(p.configFiles, p.styles.ConfigFiles()...)
 	p.closers = append(p.closers, func() error {
 		p.styles.Close()
 		return nil

@@ -91,6 +91,14 @@ func (l List) Err() error {
 // Recover turns a panic into an "internal error" in *list. Defer it, directly, at each entry to the library.
 func Recover(list *List, file *File) {
 	if cause := recover(); cause != nil {
-		*list = append(*list, Diagnostic{File: file, Code: Internal, Message: fmt.Sprintf("internal error: %v", cause)})
+		*list = append(*list, FromPanic(cause, file))
 	}
+}
+
+// FromPanic describes what recover returned. A callback that has no way to return an error may panic with a Diagnostic.
+func FromPanic(cause any, file *File) Diagnostic {
+	if d, ok := cause.(Diagnostic); ok {
+		return d
+	}
+	return Diagnostic{File: file, Code: Internal, Message: fmt.Sprintf("internal error: %v", cause)}
 }

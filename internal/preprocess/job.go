@@ -227,9 +227,21 @@ func (j *job) locate(e *node.Error) diag.Diagnostic {
 	if path != j.source.Path {
 		return node.At(path, int(line)+1, int(column), e.Message)
 	}
-	offset := j.source.Offset + sourcemap.NewLines(j.source.Text).Offset(line, column)
 	file := cmp.Or(j.source.File, &diag.File{Name: path, Text: j.source.Text})
+	offset := j.source.offsetIn(file, line, column)
 	return diag.Diagnostic{File: file, Span: diag.Span{Start: offset, End: offset}, Message: e.Message}
+}
+
+// offsetIn finds a place of Text in the file that it is from. That goes by lines, since a Pug block has been dedented.
+func (s Source) offsetIn(file *diag.File, line, column int32) int32 {
+	own := &diag.File{Text: s.Text}
+	at := own.Position(sourcemap.NewLines(s.Text).Offset(line, column))
+	start := min(int(s.Offset), len(file.Text))
+	for range at.Line - 1 {
+		start += strings.IndexByte(file.Text[start:], '\n') + 1
+	}
+	written, _, _ := strings.Cut(file.Text[start:], "\n")
+	return int32(min(start+max(strings.Index(written, at.LineText), 0)+at.Column, len(file.Text)))
 }
 
 // watchMissing watches the files that would mend an import which leads nowhere.

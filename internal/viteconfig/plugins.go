@@ -2,6 +2,9 @@ package viteconfig
 
 import (
 	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,6 +46,9 @@ type Notes struct {
 	Warnings   diag.List
 	WatchFiles []string
 }
+
+// None reports whether no plugin has a hook that builds run.
+func (p *Plugins) None() bool { return !p.Has(slices.Collect(maps.Keys(p.hooks))...) }
 
 // Has reports whether any plugin has one of the named hooks.
 func (p *Plugins) Has(names ...string) bool {
@@ -243,21 +249,34 @@ type Module struct {
 	DynamicImports []string `json:"dynamicImports,omitempty"`
 }
 
+// An Output is what a build made, and from what.
+type Output struct {
+	Files   []File            `json:"files,omitempty"`
+	Modules map[string]Module `json:"modules,omitempty"` // by id
+}
+
 // Edits are what plugins did to a build's output.
 type Edits struct {
 	Written []File // new or changed; only Path and Contents are set
-	Removed []string
+	Removed map[string]bool // by path
 }
 
 // Generate runs buildEnd, the late transformIndexHtml hooks and generateBundle, and collects emitted files.
 // It calls describe only if a hook will see the output.
-func (p *Plugins) Generate(describe func() ([]File, map[string]Module), notes *Notes) (edits Edits, err error) {
-	args := map[string]any{}
+func (p *Plugins) Generate(describe func() Output, notes *Notes) (edits Edits, err error) {
+	var output Output
 	if p.Has("transformIndexHtml", "generateBundle", "writeBundle") {
-		args["files"], args["modules"] = describe()
+		output = describe()
 	}
-	err = p.call("generate", args, &edits, notes)
-	return edits, err
+	if err := p.call("generate", output, &edits, notes); err != nil {
+		return Edits{}, err
+	}
+	for _, file := range edits.Written {
+		if !filepath.IsLocal(file.Path) {
+			return Edits{}, fmt.Errorf("a plugin adds the file %q, which is not inside the output folder", file.Path)
+		}
+	}
+	return edits, nil
 }
 
 // Written runs writeBundle.

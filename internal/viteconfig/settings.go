@@ -41,15 +41,11 @@ type Alias struct {
 
 // CSSModules holds css.modules.
 type CSSModules struct {
-	Off              bool
-	LocalsConvention string
-	LocalNames       node.Handle // (name, generated name, file) to name, if localsConvention is a function
-	ScopedPattern    string      // generateScopedName, if that is text
-	ScopedName       node.Handle // (name, file, css) to name, if it is a function
-	HashPrefix       string
-	Global           bool // scopeBehaviour is "global"
-	GlobalPaths      *Filter
-	ExportGlobals    bool
+	LocalsConvention, HashPrefix string
+	ScopedName                   string      // generateScopedName, if that is text
+	Rename                       node.Handle // the same, if it is a function
+	Global                       bool        // scopeBehaviour is "global"
+	ExportGlobals                bool
 }
 
 // Build holds the options for production builds.
@@ -57,15 +53,17 @@ type Build struct {
 	Inputs            []Input
 	OutDir, AssetsDir string
 	KeepOutDir        bool
+	EmptyOutDir bool // the config names OutDir itself, and Vite would empty it
+	ModuleWorkers bool
 	SkipPublicDir     bool
 	InlineLimit       int
-	Inline            node.Handle // (file, base64 content) to true, false or null, if assetsInlineLimit is a function
+	Inline            node.Handle // (file, contents) to true, false or null, if assetsInlineLimit is a function
 	Manifest          string
 	SingleCSS         bool
 	NoModulePreload   bool
 
 	EntryNames, ChunkNames, AssetNames FileNames
-	BuiltURL                           node.Handle // experimental.renderBuiltUrl
+	BuiltURL                           node.Handle // (file, Vite's description of its host) to {url, runtime, relative}
 }
 
 // An Input is a page or script to build. Name is "" unless the config gives it one.
@@ -74,7 +72,7 @@ type Input struct{ Name, Path string }
 // FileNames is a pattern for file names, or a function that returns one for a file.
 type FileNames struct {
 	Pattern string
-	Choose  node.Handle
+	Choose  node.Handle // ("entry", "chunk" or "asset", name, source file) to a pattern
 }
 
 // Server holds the options for a development server.
@@ -96,20 +94,19 @@ type Proxy struct {
 
 // Vue holds the options of @vitejs/plugin-vue.
 type Vue struct {
-	Components       *Filter // the files that are components; nil for all .vue files and no others
+	Components       string  // a regular expression for the files that are components; "" for .vue files
 	CustomElements   *Filter // nil for the default
 	SeparateRender   bool
 	PropsDestructure string // "", "false" or "error"
 	GlobalTypeFiles  []string
 	JSXPlugin        bool // the config has Vue's JSX plugin
 
-	IsCustomElement            node.Handle
-	Whitespace                 string
-	Delimiters                 []string
-	Comments                   *bool
-	HoistStatic, CacheHandlers *bool
-	NoAssetURLs                bool
-	AssetTags                  map[string][]string
-	AssetBase                  string
-	AbsoluteAssets             *bool
+	IsCustomElement                node.Handle
+	PreserveWhitespace             bool
+	Delimiters                     [2]string
+	Comments                       *bool
+	NoHoistStatic, NoCacheHandlers bool
+	NoAssetURLs, NoAbsoluteAssets  bool
+	AssetTags                      map[string][]string
+	AssetBase                      string
 }

@@ -107,6 +107,9 @@ func Load(options Options) (*Config, error) {
 	return config, errors.Join(refusals...)
 }
 
+// Diagnose places an error from one of the config's functions.
+func (c *Config) Diagnose(err error) diag.Diagnostic { return c.Plugins.program.Trace(err) }
+
 func (o Options) loadEnv(args struct {
 	Mode, Dir string
 	Prefixes  []string

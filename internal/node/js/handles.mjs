@@ -1,4 +1,5 @@
 // Values that stay in the child, such as a config's functions. Go refers to them by number.
+import { traced } from './load.mjs'
 
 /** @type {any[]} The handle 0 stands for nothing. */
 const values = [undefined]
@@ -10,4 +11,10 @@ export const keep = value => (value === undefined ? 0 : values.push(value) - 1)
 export const kept = handle => values[handle]
 
 /** Calls a kept function. @param {{ handle: number, args: unknown[] }} request */
-export const invoke = ({ handle, args }) => values[handle](...args)
+export async function invoke({ handle, args }) {
+  try {
+    return await values[handle](...args)
+  } catch (thrown) {
+    throw traced(thrown)
+  }
+}

@@ -5,16 +5,12 @@ import { defaultOf, loadPackage, placed } from '../../node/js/load.mjs'
 export async function run(job) {
   const pug = defaultOf(await loadPackage('pug', job.root))
   const options = { doctype: 'html', ...kept(job.options), filename: job.path }
-
-  // A block may be indented as a whole, which Pug does not allow.
-  const lines = job.code.split('\n')
-  const indent = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity)
   try {
-    const template = pug.compile(lines.map(line => line.slice(indent)).join('\n'), options)
+    const template = pug.compile(job.code, options)
     return { code: template(options), files: template.dependencies }
   } catch (thrown) {
     const { msg, message, filename, path, line, column } = /** @type {any} */ (thrown)
-    if (msg) throw placed({ message: msg }, filename, line, (column || 1) - 1 + (filename === job.path ? indent : 0))
+    if (msg) throw placed({ message: msg }, filename, line, (column || 1) - 1)
     // An error at run time has its line, an excerpt, a blank line and the problem in its message.
     const [, at, problem] = /^.*:(\d+)\n[^]*?\n\n(.*)/.exec(message) ?? []
     throw problem ? placed({ message: problem }, path, Number(at), 0) : thrown

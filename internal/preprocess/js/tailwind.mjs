@@ -1,6 +1,6 @@
 // Tailwind 4, through the packages that its Vite plugin is built on.
 import { createRequire } from 'node:module'
-import { dirname } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import { loadPackage, placed } from '../../node/js/load.mjs'
 import { once } from './tool.mjs'
 
@@ -43,7 +43,8 @@ export async function run(job, go) {
     let map = job.map ? tailwind.toSourceMap?.(compiler.buildSourceMap()).raw : undefined
     if (job.optimize && tailwind.optimize) {
       const optimized = tailwind.optimize(code, { minify: false, map })
-      ;({ code, map } = typeof optimized === 'string' ? { code: optimized, map: undefined } : optimized)
+      code = optimized.code ?? optimized // early versions return only text
+      map = optimized.map && withRoots(JSON.parse(optimized.map))
     }
     const globs = (scanner?.globs ?? []).map((/** @type {{ base: string }} */ { base }) => ({ dir: base, glob: '' }))
     return { code, map, files: scanner?.files, globs }
@@ -55,6 +56,9 @@ export async function run(job, go) {
     await go.call('watch', files)
   }
 }
+
+/** Lightning CSS drops the slash that a source's path starts with. @param {{ sources: string[] }} map */
+const withRoots = map => JSON.stringify({ ...map, sources: map.sources.map(source => resolve('/', source)) })
 
 /** @param {any} compiler @param {string} root */
 function sourcesOf(compiler, root) {

@@ -7,7 +7,7 @@ import { Call, session } from './context.mjs'
 import { bridged, checkHooks, choose, describe, flatten, forEnvironment, hooksOf } from './plugins.mjs'
 import { settingsOf } from './settings.mjs'
 import { installStandIns } from './stand-ins.mjs'
-import { aliasesOf, isRecord, listOf, merge, normalizePath, words } from './values.mjs'
+import { aliasesOf, isRecord, listOf, merge, normalizePath, processVariables, words } from './values.mjs'
 
 /**
  * @typedef {import('../../node/js/host.mjs').Go} Go
@@ -49,8 +49,9 @@ export function load(request, go) {
     const resolved = (session.config = withDefaults(config, chosen, env, program.path, go))
     if (!givenNodeEnv && loadEnv(resolved.envDir, ['NODE_ENV']).NODE_ENV === 'development') process.env.NODE_ENV = 'development'
     const isProduction = (resolved.isProduction = process.env.NODE_ENV === 'production')
-    const variables = loadEnv(resolved.envDir, listOf(config.envPrefix ?? 'VITE_'))
-    resolved.env = { ...variables, BASE_URL: resolved.base, MODE: env.mode, DEV: !isProduction, PROD: isProduction }
+    const prefixes = listOf(config.envPrefix ?? 'VITE_')
+    const known = { ...loadEnv(resolved.envDir, prefixes), BASE_URL: resolved.base, MODE: env.mode, DEV: !isProduction, PROD: isProduction }
+    resolved.env = { ...known, ...processVariables(prefixes) }
     await Promise.all(hooksOf(chosen, 'configResolved').map(hook => call.run(hook, [resolved])))
 
     /** @type {Report} */
@@ -59,7 +60,9 @@ export function load(request, go) {
     checkHooks(plugins, serve, report)
     session.hooks = Object.fromEntries(bridged.map(name => [name, hooksOf(plugins, name)]))
     const hooks = Object.fromEntries(bridged.map(name => [name, session.hooks[name].map(describe)]))
-    return { settings: settingsOf(resolved, config, report), hooks, ...report }
+    const added = Object.entries(resolved.env).filter(([name, value]) => value !== known[name])
+    const variables = Object.fromEntries(added.map(([name, value]) => [`import.meta.env.${name}`, JSON.stringify(value)]))
+    return { settings: settingsOf(resolved, config, { variables, namesOutDir: !outDir && Boolean(config.build.outDir) }, report), hooks, ...report }
   })
 }
 

@@ -75,6 +75,6 @@ export function editsOf(files, bundle) {
   const after = new Map(Object.values(bundle).map(entry => [entry.fileName, Buffer.from(entry.code ?? entry.source).toString('base64')]))
   return {
     written: [...after].filter(([name, contents]) => before.get(name) !== contents).map(([name, contents]) => ({ path: name, contents })),
-    removed: [...before.keys()].filter(name => !after.has(name)),
+    removed: Object.fromEntries([...before.keys()].filter(name => !after.has(name)).map(name => [name, true])),
   }
 }

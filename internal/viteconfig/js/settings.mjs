@@ -1,9 +1,15 @@
 // Turns a resolved config into the Settings of settings.go, and names what it has no place for.
 import path from 'node:path'
 import { keep } from '../../node/js/handles.mjs'
-import { filterOf, isPlain, isRecord, keepFunction, listOf, patternOf, words } from './values.mjs'
+import { assetOf } from './context.mjs'
+import { filterOf, isPlain, isRecord, keepFunction, listOf, normalizePath, patternOf, words } from './values.mjs'
 
-/** @typedef {import('./config.mjs').Report} Report */
+/**
+ * @typedef {import('./config.mjs').Report} Report
+ * @typedef {object} Extras
+ * @property {Record<string, string>} variables Definitions for what the config or a plugin added to import.meta.env.
+ * @property {boolean} namesOutDir The output folder is the config's own choice.
+ */
 
 /** Refuses the settings that are made. @param {Report} report @param {Record<string, unknown>} settings */
 function refuse(report, settings) {
@@ -19,11 +25,11 @@ function refuseOthers(report, section, given, known) {
   refuse(report, Object.fromEntries(others.map(([name, value]) => [`${section}.${name}`, value])))
 }
 
-/** @param {any} config With Vite's defaults. @param {any} given Without them. @param {Report} report */
-export function settingsOf(config, given, report) {
+/** @param {any} config With Vite's defaults. @param {any} given Without them. @param {Extras} extras @param {Report} report */
+export function settingsOf(config, given, { variables, namesOutDir }, report) {
   const serve = config.command === 'serve'
   const vue = config.plugins.find((/** @type {any} */ plugin) => plugin.name === 'vite:vue')?.api
-  const define = defineOf(config, vue?.options.features)
+  const define = { ...variables, ...defineOf(config, vue?.options.features) }
   refuse(report, { 'html.cspNonce': config.html?.cspNonce, 'html.additionalAssetSources': config.html?.additionalAssetSources })
   return {
     root: config.root,
@@ -37,7 +43,7 @@ export function settingsOf(config, given, report) {
     resolve: resolveOf(config, given, report),
     styles: stylesOf(config, vue?.options.template, report),
     cssModules: cssModulesOf(config, report),
-    build: buildOf(config, serve ? { warnings: [], refusals: [] } : report),
+    build: { ...buildOf(config, serve ? { warnings: [], refusals: [] } : report), emptyOutDir: namesOutDir && config.build.emptyOutDir !== false },
     server: serve ? serverOf(config.server, given.server, report) : {},
     vue: vueOf(config, vue, define, report),
     esbuildFlags: [...transformFlags(config, report), ...(serve ? [] : buildFlags(config.build))],
@@ -71,8 +77,7 @@ function resolveOf({ resolve }, given, report) {
   return {
     alias: resolve.alias.map(aliasOf),
     extensions: given.resolve?.extensions,
-    conditions: conditions?.filter((/** @type {string} */ name) => name !== 'development|production'),
-    mainFields, dedupe, preserveSymlinks,
+    conditions, mainFields, dedupe, preserveSymlinks,
   }
 }
 
@@ -103,17 +108,15 @@ function stylesOf({ css, root, plugins }, template, report) {
 }
 
 /** @param {any} config @param {Report} report */
-function cssModulesOf({ css: { modules = {} }, root }, report) {
-  refuseOthers(report, 'css.modules', modules, 'localsConvention generateScopedName hashPrefix scopeBehaviour globalModulePaths exportGlobals')
-  const { localsConvention, generateScopedName, hashPrefix, scopeBehaviour, globalModulePaths, exportGlobals } = modules
+function cssModulesOf({ css: { modules = {} } }, report) {
+  const { localsConvention, generateScopedName, hashPrefix, scopeBehaviour, exportGlobals } = modules
+  refuseOthers(report, 'css.modules', modules, 'localsConvention generateScopedName hashPrefix scopeBehaviour exportGlobals')
+  refuse(report, { 'css.modules: false': modules === false, 'a function as css.modules.localsConvention': typeof localsConvention === 'function' })
   return {
-    off: modules === false,
     localsConvention: typeof localsConvention === 'string' ? localsConvention : '',
-    localNames: keepFunction(localsConvention),
-    scopedPattern: typeof generateScopedName === 'string' ? generateScopedName : '',
-    scopedName: keepFunction(generateScopedName),
+    scopedName: typeof generateScopedName === 'string' ? generateScopedName : '',
+    rename: keepFunction(generateScopedName),
     global: scopeBehaviour === 'global',
-    globalPaths: globalModulePaths?.length ? filterOf(globalModulePaths, root) : null,
     hashPrefix, exportGlobals,
   }
 }
@@ -149,7 +152,12 @@ function buildOf(config, report) {
   const { input = config.input, output: outputs } = build.rollupOptions
   const [output = {}] = listOf(outputs)
   /** @param {unknown} names */
-  const namesOf = names => ({ pattern: typeof names === 'string' ? names : '', choose: keepFunction(names) })
+  const namesOf = names => (typeof names === 'function' ? { choose: keep(chooserOf(names, root)) } : { pattern: names })
+  /** @param {string} file @param {object} host */
+  function builtURL(file, host) {
+    const way = experimental.renderBuiltUrl(file, host)
+    return typeof way === 'string' ? { url: way } : way
+  }
   const limit = build.assetsInlineLimit
   const inputs = isRecord(input) ? Object.entries(input) : listOf(input).map(file => ['', file])
   return {
@@ -157,6 +165,7 @@ function buildOf(config, report) {
     outDir: path.resolve(root, output.dir ?? build.outDir),
     assetsDir: build.assetsDir || '.',
     keepOutDir: build.emptyOutDir === false,
+    moduleWorkers: config.worker.format === 'es',
     skipPublicDir: !build.copyPublicDir,
     inlineLimit: typeof limit === 'function' ? 4096 : Math.min(Math.ceil(Number(limit)) || 0, 2 ** 31 - 1),
     inline: typeof limit === 'function' ? keep((/** @type {string} */ file, /** @type {string} */ data) => limit(file, Buffer.from(data, 'base64'))) : 0,
@@ -166,9 +175,17 @@ function buildOf(config, report) {
     entryNames: namesOf(output.entryFileNames),
     chunkNames: namesOf(output.chunkFileNames),
     assetNames: namesOf(output.assetFileNames),
-    builtURL: keepFunction(experimental.renderBuiltUrl),
+    builtURL: experimental.renderBuiltUrl ? keep(builtURL) : 0,
   }
 }
+
+/** Adapts a function that chooses file names to what Go knows of a file. @param {Function} choose @param {string} root */
+const chooserOf = (choose, root) => (/** @type {string} */ kind, /** @type {string} */ name, /** @type {string} */ source) =>
+  choose(
+    kind === 'asset'
+      ? assetOf('', '', name, source && normalizePath(path.relative(root, source)))
+      : { type: 'chunk', name, isEntry: kind === 'entry', isDynamicEntry: kind === 'chunk' && Boolean(source), facadeModuleId: source || null, moduleIds: source ? [source] : [], exports: [] },
+  )
 
 /** The flags for the "esbuild" and "oxc" options. @param {any} config @param {Report} report */
 function transformFlags({ esbuild, oxc }, report) {
@@ -241,6 +258,9 @@ function serverOf({ host, allowedHosts, headers, proxy = {}, https }, given, rep
   }
 }
 
+/** Gives a regular expression for the extensions that a glob ends in. @param {string} glob */
+const extensionsOf = glob => `\\.(${glob.slice(glob.lastIndexOf('.')).match(/\w+/g)?.join('|')})$`
+
 /** @param {any} config @param {any} api That of plugin-vue, if the config has it. @param {Record<string, string>} define @param {Report} report */
 function vueOf(config, api, define, report) {
   const options = api?.options ?? {}
@@ -254,24 +274,24 @@ function vueOf(config, api, define, report) {
   refuse(report, { "plugin-vue's reactivityTransform": options.reactivityTransform })
 
   const elements = features.customElement ?? options.customElement
-  const [include, exclude] = [api?.include ?? options.include, api?.exclude ?? options.exclude]
+  const include = listOf(api?.include ?? options.include).map(pattern => (typeof pattern === 'string' ? extensionsOf(pattern) : pattern.source))
   const destructure = features.propsDestructure ?? script.propsDestructure ?? true
   return {
-    components: include || exclude ? filterOf({ include: include ?? /\.vue$/, exclude }, config.root) : null,
+    components: include.length ? ['\\.vue$', ...include].join('|') : '',
     customElements: filterOf(elements === true ? [] : elements === false ? { exclude: /^/ } : elements, config.root),
     separateRender: options.inlineTemplate === false || define.__VUE_PROD_DEVTOOLS__ === 'true',
     propsDestructure: destructure === true ? '' : String(destructure),
     globalTypeFiles: script.globalTypeFiles?.map((/** @type {string} */ file) => path.resolve(file)),
     jsxPlugin: config.plugins.some((/** @type {any} */ plugin) => plugin.name === 'vite:vue-jsx'),
     isCustomElement: compiler.isCustomElement ? keep((/** @type {string} */ tag) => Boolean(compiler.isCustomElement(tag))) : 0,
-    whitespace: compiler.whitespace,
+    preserveWhitespace: compiler.whitespace === 'preserve',
     delimiters: compiler.delimiters,
     comments: compiler.comments,
-    hoistStatic: compiler.hoistStatic,
-    cacheHandlers: compiler.cacheHandlers,
+    noHoistStatic: compiler.hoistStatic === false,
+    noCacheHandlers: compiler.cacheHandlers === false,
     noAssetURLs: urls === false,
     assetTags: Object.values(urls).some(Array.isArray) ? urls : urls.tags,
     assetBase: urls.base ?? '',
-    absoluteAssets: urls.includeAbsolute,
+    noAbsoluteAssets: urls.includeAbsolute === false,
   }
 }

@@ -14,6 +14,9 @@ export const isRecord = value => Object.prototype.toString.call(value) === '[obj
 /** @param {string} file */
 export const normalizePath = file => path.posix.normalize(file.split(path.sep).join('/'))
 
+/** The variables of this process, where a config may have set some. @param {string[]} prefixes */
+export const processVariables = prefixes => Object.fromEntries(Object.entries(process.env).filter(([name]) => prefixes.some(prefix => name.startsWith(prefix))))
+
 /** @param {unknown} value */
 export const keepFunction = value => (typeof value === 'function' ? keep(value) : 0)
 
