@@ -48,7 +48,7 @@ func (p *Project) readConfig() error {
 	var err error
 	c.config, err = viteconfig.Load(viteconfig.Options{
 		Path: file, Node: c.child, Serve: p.dev != nil, SSR: o.SSR, Mode: o.Mode, Skip: o.SkipPlugins,
-		Overrides: p.overrides(), LoadEnv: p.loadEnvForConfig, Resolve: p.resolveForPlugins,
+		Overrides: p.overrides(), LoadEnv: loadEnvForConfig, Resolve: p.resolveForPlugins,
 	})
 	if p.configFiles = append(p.configFiles, c.config.Files...); err != nil {
 		return err
@@ -81,8 +81,8 @@ func (p *Project) overrides() viteconfig.Overrides {
 	return overrides
 }
 
-func (p *Project) loadEnvForConfig(mode, dir string, prefixes []string) (map[string]string, error) {
-	env, err := dotenv.Load(dir, mode, prefixes)
+func loadEnvForConfig(mode, dir string, prefixes []string) (map[string]string, error) {
+	env, err := dotenv.LoadAny(dir, mode, prefixes)
 	return env.Public, err
 }
 
@@ -266,7 +266,6 @@ func (c configured) takeVue() {
 	case "error":
 		fill(&o.PropsDestructure, sfc.DestructureError)
 	}
-	fillList(&o.GlobalTypeFiles, s.GlobalTypeFiles)
 	c.takeTemplate(&o.Template)
 
 	modules := c.config.CSSModules

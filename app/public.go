@@ -9,7 +9,7 @@ import (
 
 // withPublicFiles adds the files of the public folder whose paths the build has not taken.
 func (p *Project) withPublicFiles(files []File) ([]File, error) {
-	if p.options.PublicDir == "" || p.buildsEntries() {
+	if p.options.PublicDir == "" || p.options.NoCopyPublic || p.buildsEntries() {
 		return files, nil
 	}
 	taken := map[string]bool{}

@@ -11,6 +11,10 @@ type Options struct {
 	// the same on any machine. The default is the build's working directory.
 	Root string
 
+	// Filter is a regular expression for the paths of components. The default is `\.vue$`; Before can turn files of
+	// another kind, such as Markdown, into components.
+	Filter string
+
 	// SSR compiles for rendering on a server, and enters each rendered component in ssrContext.modules.
 	SSR bool
 

@@ -5,7 +5,7 @@
 package plugin
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
 	"net/url"
 	"path/filepath"
@@ -86,7 +86,7 @@ func (p *instance) setUp(esbuild api.PluginBuild) {
 		defer recoverInto(&result.Errors)
 		return b.resolveBlock(args), nil
 	})
-	esbuild.OnLoad(api.OnLoadOptions{Filter: `\.vue$`}, func(args api.OnLoadArgs) (result api.OnLoadResult, _ error) {
+	esbuild.OnLoad(api.OnLoadOptions{Filter: cmp.Or(p.Filter, `\.vue$`)}, func(args api.OnLoadArgs) (result api.OnLoadResult, _ error) {
 		defer recoverInto(&result.Errors)
 		return b.load(args), nil
 	})
@@ -143,7 +143,7 @@ func defineFeatureFlags(options *api.BuildOptions) {
 // recoverInto turns a panic into an error, as esbuild would let it end the process. Defer it directly.
 func recoverInto(errors *[]api.Message) {
 	if cause := recover(); cause != nil {
-		*errors = append(*errors, Message(diag.Diagnostic{Code: diag.Internal, Message: fmt.Sprintf("internal error: %v", cause)}))
+		*errors = append(*errors, Message(diag.FromPanic(cause, nil)))
 	}
 }
 

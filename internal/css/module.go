@@ -15,6 +15,8 @@ type ModuleOptions struct {
 	// ScopedName is the pattern of names, with [local], [name], [ext], [path], [folder] and [hash], [hash:8],
 	// [hash:base64:5] and the like. The default is "_[local]_[hash:base36:8]".
 	ScopedName string
+	// Rename, in place of ScopedName, returns the name for a local of a file with that CSS.
+	Rename func(local, file, css string) string
 	// HashPrefix changes every hash.
 	HashPrefix string
 	// LocalsConvention spells the exported names: "camelCase", "dashes" and "all" add spellings to the names as

@@ -18,6 +18,7 @@ import (
 
 // A namer generates the names of one file's locals.
 type namer struct {
+	rename func(local string) string // in place of pattern, if set
 	pattern string
 	path    string // from the root, with forward slashes
 	seed    [sha256.Size]byte
@@ -31,7 +32,12 @@ func newNamer(options *ModuleOptions, file *diag.File, salt string) namer {
 	}
 	// Git may check a file out with either line ending.
 	text := strings.ReplaceAll(strings.TrimPrefix(file.Text, "\uFEFF"), "\r\n", "\n")
+	var rename func(local string) string
+	if options.Rename != nil {
+		rename = func(local string) string { return options.Rename(local, file.Name, text) }
+	}
 	return namer{
+		rename: rename,
 		pattern: cmp.Or(options.ScopedName, "_[local]_[hash:base36:8]"),
 		path:    name,
 		seed:    sha256.Sum256([]byte(options.HashPrefix + "\x00" + name + "\x00" + salt + "\x00" + text)),
@@ -44,8 +50,11 @@ func (n *namer) name(local string) string {
 	if name, ok := n.names[local]; ok {
 		return name
 	}
-	name := ""
-	for rest := n.pattern; rest != ""; {
+	name, pattern := "", n.pattern
+	if n.rename != nil {
+		name, pattern = plain(n.rename(local)), ""
+	}
+	for rest := pattern; rest != ""; {
 		text, after, _ := strings.Cut(rest, "[")
 		field, next, _ := strings.Cut(after, "]")
 		if name += plain(text); strings.EqualFold(field, "local") {

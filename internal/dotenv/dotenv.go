@@ -38,14 +38,19 @@ func Files(dir, mode string) []string {
 // Load reads the files of a mode in dir, or none if dir is empty. The process's environment overrides them.
 // Without prefixes, "VITE_" is the public one. An error in a file is a diag.Diagnostic, which shows none of its values.
 func Load(dir, mode string, prefixes []string) (Env, error) {
-	if mode == "local" {
-		return Env{}, errors.New(`a mode cannot be called "local", since .env.local is read in every mode`)
-	}
 	if len(prefixes) == 0 {
 		prefixes = []string{"VITE_"}
 	}
 	if slices.Contains(prefixes, "") {
 		return Env{}, errors.New("an empty env prefix would publish every variable, secrets included")
+	}
+	return LoadAny(dir, mode, prefixes)
+}
+
+// LoadAny is Load for a config's own use, where an empty prefix asks for every variable.
+func LoadAny(dir, mode string, prefixes []string) (Env, error) {
+	if mode == "local" {
+		return Env{}, errors.New(`a mode cannot be called "local", since .env.local is read in every mode`)
 	}
 	vars := variables{byName: map[string]variable{}, process: map[string]string{}}
 	for _, entry := range os.Environ() {
