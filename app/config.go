@@ -266,6 +266,7 @@ func (c configured) takeVue() {
 	case "error":
 		fill(&o.PropsDestructure, sfc.DestructureError)
 	}
+	fillList(&o.GlobalTypeFiles, s.GlobalTypeFiles)
 	c.takeTemplate(&o.Template)
 
 	modules := c.config.CSSModules

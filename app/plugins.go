@@ -68,7 +68,7 @@ func (p *Project) resolveForPlugins(specifier, importer string) (*viteconfig.Res
 func (b *bridge) noting(run func(*viteconfig.Notes) error) error {
 	var notes viteconfig.Notes
 	err := run(&notes)
-	b.store.watch(notes.WatchFiles, nil)
+	b.watch(notes.WatchFiles, nil)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, warning := range notes.Warnings {
@@ -211,7 +211,7 @@ func (b *bridge) generate(files []outputFile, metafileText string) ([]outputFile
 // describe shows the output to plugins.
 func (b *bridge) describe(files []outputFile, metafileText string) viteconfig.Output {
 	output := viteconfig.Output{Modules: map[string]viteconfig.Module{}}
-	sizes := map[string]map[string]int{} // by esbuild's name for a file, then by id
+	sizes := map[string]map[string]int{}     // by esbuild's name for a file, then by id
 	graph, _ := decodeMetafile(metafileText) // a build of entries may have none
 	for name, input := range graph.Inputs {
 		var module viteconfig.Module

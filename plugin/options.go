@@ -27,6 +27,9 @@ type Options struct {
 	// Template holds the template compiler's options, and the caller's own transforms.
 	Template sfc.TemplateSettings
 
+	// GlobalTypeFiles are the absolute paths of files whose ambient types every component may use for its props.
+	GlobalTypeFiles []string
+
 	// PropsDestructure says what destructuring the result of defineProps does.
 	PropsDestructure sfc.PropsDestructure
 

@@ -122,6 +122,7 @@ func (p *instance) newBuild(esbuild api.PluginBuild, warm *tools) (*build, error
 			sourceMap:  options.Sourcemap != api.SourceMapNone,
 		},
 		esbuild:  esbuild,
+		types:    sfc.TypeCache{GlobalFiles: p.GlobalTypeFiles},
 		tools:    warm,
 		workDir:  workDir,
 		files:    files{start: time.Now()},
