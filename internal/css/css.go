@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/charset"
 	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/internal/splice"
 )
@@ -117,6 +118,10 @@ func open(file *diag.File, options Options) *sheet {
 	}
 	if len(s.source) > MaxSize {
 		s.report(codeLimit, diag.Span{}, "the style sheet is larger than the limit of "+strconv.Itoa(MaxSize>>20)+" MB")
+		return s
+	}
+	if s.diagnostics = charset.Check(file); s.diagnostics != nil {
+		s.failed = true
 		return s
 	}
 	s.parse()

@@ -139,7 +139,7 @@ func (s *sheet) parseBlock(index, depth int) {
 
 func (s *sheet) parseAtRule(n *node) {
 	at := n.name.from + 1
-	if s.kind(at-1) != lex.AtKeywordToken && (s.kind(at) == lex.WhitespaceToken || !s.isWord(at) && s.kind(at) != lex.ColonToken) {
+	if s.kind(at-1) != lex.AtKeywordToken && (s.delim(at) == '/' || !s.isWord(at) && s.kind(at) != lex.ColonToken) {
 		s.fail(at-1, `a name must follow "@"`)
 		return
 	}

@@ -59,7 +59,7 @@ func (r *ruleScope) scopeArgs(p *part, count int, to reach) {
 	to.clone = false
 	for i := 0; i < count && r.ok(); i++ {
 		sel, instead := r.scope(p.args[i], to)
-		if p.args[i] = sel; instead != nil && r.spend(p.at, len(p.args)) {
+		if p.args[i] = sel; len(instead) == 1 || instead != nil && r.spend(p.at, len(p.args)) {
 			p.args = slices.Replace(p.args, i, i+1, instead...)
 		}
 	}
