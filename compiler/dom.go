@@ -134,6 +134,9 @@ func (c *Context) exitTransition(n *Node) {
 
 // holdsOneNode drops the comments and white space in n, and reports whether one vnode is left however it renders.
 func holdsOneNode(n *Node) bool {
+	if n.Type == IfBranch && n.Codegen != nil { // its fragment is made, and goes on rendering them
+		n.Codegen.Items[vnodeChildren].Node = &Node{Children: slices.Clone(n.Children)}
+	}
 	n.Children = slices.DeleteFunc(n.Children, (*Node).isFiller)
 	if len(n.Children) != 1 || n.Children[0].Type == For {
 		return false

@@ -218,7 +218,7 @@ func (w *htmlWriter) writeBinding(name string, e *Expr) {
 func (w *htmlWriter) evaluate(e *Expr) constant.Value {
 	tree, err := w.js.Expression(e.Content, 0, len(e.Content), js.Options{TS: true})
 	if err == nil {
-		if value, known := constant.Evaluate(tree); known {
+		if value, known := constant.Evaluate(tree, e.Content); known {
 			return value
 		}
 	}

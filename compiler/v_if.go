@@ -138,7 +138,8 @@ func (c *Context) branchBlock(branch *Node, key *Expr) *Expr {
 	if branch.marks&isTemplateIf == 0 {
 		flag |= c.devRootFlag(branch)
 	}
-	return c.fragment(c.keyObject(key), c.ref(ChildList, branch), flag).at(branch.Span)
+	branch.Codegen = c.fragment(c.keyObject(key), c.ref(ChildList, branch), flag).at(branch.Span)
+	return branch.Codegen
 }
 
 // codegenOf returns what a node compiles to now. If that is nothing, the generator will say so.

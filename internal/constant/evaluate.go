@@ -8,13 +8,16 @@ import (
 )
 
 // Evaluate gives the value of an expression of literals and operators. For anything else, known is false.
-func Evaluate(n *js.Node) (value Value, known bool) {
-	var e evaluator
+func Evaluate(n *js.Node, source string) (value Value, known bool) {
+	e := evaluator{source: source}
 	value = e.evaluate(n)
 	return value, !e.failed
 }
 
-type evaluator struct{ failed bool }
+type evaluator struct {
+	source string
+	failed bool
+}
 
 func (e *evaluator) fail() Value {
 	e.failed = true
@@ -34,6 +37,8 @@ func (e *evaluator) evaluate(n *js.Node) Value {
 		return n.Text == "true"
 	case js.NullLiteral:
 		return Null{}
+	case js.ArrowFunctionExpression, js.FunctionExpression:
+		return Function(n.Source(e.source))
 	case js.Identifier:
 		return e.global(n.Text)
 	case js.TemplateLiteral:
@@ -132,7 +137,7 @@ func (e *evaluator) unary(operator string, v Value) Value {
 
 func isPrimitive(v Value) bool {
 	switch v.(type) {
-	case []Value, *Object:
+	case []Value, *Object, Function:
 		return false
 	}
 	return true

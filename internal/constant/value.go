@@ -10,11 +10,14 @@ import (
 	"github.com/esvue/esvue/internal/js"
 )
 
-// A Value is nil for undefined, Null, a bool, a float64, a string, a []Value or an *Object.
+// A Value is nil for undefined, Null, a bool, a float64, a string, a []Value, an *Object or a Function.
 type Value = any
 
 // Null is JavaScript's null.
 type Null struct{}
+
+// A Function is a function's source text.
+type Function string
 
 // An Object keeps its properties in JavaScript's order: array indexes first, then the rest as they were added.
 type Object struct {
@@ -89,6 +92,8 @@ func String(v Value) string {
 		return js.FormatNumber(v)
 	case string:
 		return v
+	case Function:
+		return string(v)
 	case []Value:
 		parts := make([]string, len(v))
 		for i, item := range v {
@@ -140,7 +145,7 @@ func appendJSON(out []byte, v Value, line string) []byte {
 	case *Object:
 		out = append(out, '{')
 		for key, item := range v.all {
-			if item != nil {
+			if _, isFunction := item.(Function); item != nil && !isFunction {
 				out = append(js.AppendQuoted(append(out, inner...), key), colon...)
 				out = append(appendJSON(out, item, inner), ',')
 			}
@@ -150,7 +155,7 @@ func appendJSON(out []byte, v Value, line string) []byte {
 		if math.IsNaN(v) || math.IsInf(v, 0) {
 			return append(out, "null"...)
 		}
-	case nil:
+	case nil, Function:
 		return append(out, "null"...)
 	}
 	return append(out, String(v)...)
