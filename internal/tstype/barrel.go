@@ -23,7 +23,7 @@ type barrelKey struct {
 
 func (v *view) barrel(root *source, loose bool) *barrel {
 	return v.barrels.Get(barrelKey{root, loose}, func() *barrel {
-		w := barrelWalk{v, &barrel{owners: map[string]*source{}}, loose, map[*source]bool{}}
+		w := barrelWalk{v, &barrel{owners: map[string]*source{}}, loose, map[string]bool{}}
 		w.visit(root)
 		return w.barrel
 	})
@@ -33,12 +33,13 @@ type barrelWalk struct {
 	view *view
 	*barrel
 	loose bool
-	open  map[*source]bool // true while a file is being visited, false afterwards
+	open  map[string]bool // by real path, so that links cannot hide a circle: true while a file is being visited, false afterwards
 }
 
 // visit goes through the exports backwards, so that the first owner of a name stands and no file is needed twice.
 func (w *barrelWalk) visit(s *source) {
-	w.open[s] = true
+	id := w.view.fs.RealPath(s.file.Name)
+	w.open[id] = true
 	w.sources = append(w.sources, s)
 	declared := s.top.declared()
 	if declared.hasStars {
@@ -51,17 +52,19 @@ func (w *barrelWalk) visit(s *source) {
 			w.owners[e.name] = s
 		}
 	}
-	w.open[s] = false
+	w.open[id] = false
 }
 
 func (w *barrelWalk) follow(from typ) {
 	result := w.view.resolveImport(from.scope.source.file.Name, js.StringValue(from.node), w.loose)
 	w.files = append(w.files, result.files...)
 	failed := result.failure(from)
-	if open, seen := w.open[result.source]; open {
-		failed = failType(from, "exporting all of %s leads back to this file")
-	} else if failed == nil && !seen {
-		w.visit(result.source)
+	if failed == nil {
+		if open, seen := w.open[w.view.fs.RealPath(result.source.file.Name)]; open {
+			failed = failType(from, "exporting all of %s leads back to this file")
+		} else if !seen {
+			w.visit(result.source)
+		}
 	}
 	if w.broken == nil {
 		w.broken = failed

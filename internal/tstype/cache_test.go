@@ -2,6 +2,7 @@ package tstype_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -75,6 +76,31 @@ func TestUTF16IsNamed(t *testing.T) {
 	testkit.Write(t, dir, "wide.ts", "\xff\xfee\x00x\x00")
 	if got := describeFile(t, tstype.NewCache(tstype.Options{}), dir, "main.ts"); !strings.Contains(got, "wide.ts:1:1: this file is not encoded as UTF-8") {
 		t.Error(got)
+	}
+}
+
+func TestLinkedCirclesEnd(t *testing.T) {
+	dir := testkit.Dir(t, `
+-- index.ts --
+import type { Loop as A } from './a/index'
+import type { Loop as B } from './b/index'
+export type Loop = A | B
+-- barrel.ts --
+export * from './a/barrel'
+export * from './b/barrel'
+export interface Props { on: boolean }
+-- main.ts --
+defineProps<import('./barrel').Props>()
+defineModel<import('./index').Loop>()
+`)
+	for _, link := range []string{"a", "b"} {
+		if err := os.Symlink(".", filepath.Join(dir, link)); err != nil {
+			t.Skip("no symbolic links here:", err)
+		}
+	}
+	got := describeFile(t, tstype.NewCache(tstype.Options{}), dir, "main.ts")
+	if want := "[on:Boolean]\n[error main.ts:2:13: this type expands past the limit"; !strings.HasPrefix(got, want) {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

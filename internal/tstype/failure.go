@@ -18,6 +18,8 @@ const (
 	maxDepth = 2000
 	// maxSteps bounds the types visited and the members and keys produced for one component.
 	maxSteps = 2_000_000
+	// fileCost is the steps that each imported file counts for: folders that link to themselves hold endless files.
+	fileCost = 400
 )
 
 // A failure says why a type has no answer. Inference discards most of them, so their text is made late.

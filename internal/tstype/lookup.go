@@ -141,7 +141,9 @@ func (r *Resolver) path(s *source) string {
 // open reads the file that a specifier names.
 func (r *Resolver) open(from typ) (*source, *failure) {
 	result := r.view.resolveImport(r.path(from.scope.source), js.StringValue(from.node), r.beyondVue)
+	known := len(r.files)
 	r.dependOn(result.files...)
+	r.steps += fileCost * (len(r.files) - known)
 	if failed := result.failure(from); failed != nil {
 		return nil, r.blameConfig(from, result, failed)
 	}
