@@ -24,7 +24,11 @@ const main = script.Main
 func (j *job) writeModule(render *compiler.Result) (parts moduleParts) {
 	out := &j.out
 	separate := render != nil && !j.inlines()
-	j.script.Write(out, render)
+	if separate {
+		j.script.Write(out, nil)
+	} else {
+		j.script.Write(out, render)
+	}
 	parts.scriptEnd = len(out.Bytes)
 	if separate {
 		out.Join(render.Code, render.Mappings)

@@ -58,7 +58,10 @@ type blockReader struct {
 }
 
 func (r *blockReader) fail(span diag.Span, message string) {
-	r.problems = append(r.problems, diag.Diagnostic{File: r.File, Span: span, Code: codeBlock, Message: message})
+	const enough = 100 // printing each takes a pass over the file
+	if len(r.problems) < enough || !r.problems.HasErrors() {
+		r.problems = append(r.problems, diag.Diagnostic{File: r.File, Span: span, Code: codeBlock, Message: message})
+	}
 }
 
 // refuse reports an attribute of a block, if it is there.

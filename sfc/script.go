@@ -69,7 +69,7 @@ func (j *job) analyzeScript() {
 		File:              j.File,
 		ID:                o.ID,
 		Production:        o.Production,
-		SSR:               o.SSR,
+		SSR:               o.SSR && j.Template != nil, // otherwise nothing else would set the CSS variables
 		Inline:            j.inlines(),
 		CustomElement:     o.CustomElement,
 		SourceMap:         o.SourceMap,

@@ -82,7 +82,11 @@ func (c *Compiler) readOptions(value *js.Node) {
 	if options == value {
 		c.exported.options = options
 	}
-	c.exported.isObject = options == value || calleeName(value) == "defineComponent"
+	isDefined := c.vue.defineComponent != "" && calleeName(value) == c.vue.defineComponent
+	if isDefined { // esbuild does not know that of a function from another module, and would keep an unused component
+		c.edits.InsertBefore(value.Start, "/*@__PURE__*/")
+	}
+	c.exported.isObject = options == value || isDefined
 	for _, member := range options.List {
 		switch optionName(member) {
 		case "name":

@@ -28,7 +28,7 @@ func (i *userImport) bindingType() compiler.BindingType {
 
 // vueNames holds the local names of the imports from "vue" that the compiler understands; "" if not imported.
 type vueNames struct {
-	reactive, watch                                             string
+	reactive, watch, defineComponent                            string
 	ref, computed, shallowRef, customRef, toRef, useTemplateRef string
 }
 
@@ -36,6 +36,8 @@ func (v *vueNames) note(imported, local string) {
 	switch imported {
 	case "reactive":
 		v.reactive = local
+	case "defineComponent":
+		v.defineComponent = local
 	case "watch":
 		v.watch = local
 	case "ref":

@@ -6,6 +6,7 @@ package script
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/diag"
@@ -103,6 +104,9 @@ const (
 	codeSetup  diag.Code = "SCRIPT_SETUP"
 )
 
+// maxDiagnostics bounds the problems of one component: printing each takes a pass over the file.
+const maxDiagnostics = 100
+
 // Analyze starts on a component, and returns its errors and warnings. After errors, Write must not be called.
 func (c *Compiler) Analyze(in Input) diag.List {
 	c.Reset()
@@ -123,6 +127,7 @@ func (c *Compiler) Analyze(in Input) diag.List {
 	default:
 		c.analyzePlain()
 	}
+	slices.SortStableFunc(c.diagnostics, func(a, b diag.Diagnostic) int { return int(a.Start - b.Start) })
 	return c.diagnostics
 }
 
@@ -200,5 +205,8 @@ func (c *Compiler) warn(n *js.Node, code diag.Code, message string) {
 }
 
 func (c *Compiler) report(span diag.Span, code diag.Code, message string, warning bool) {
+	if len(c.diagnostics) >= maxDiagnostics && (warning || c.diagnostics[len(c.diagnostics)-1:].HasErrors()) {
+		return
+	}
 	c.diagnostics = append(c.diagnostics, diag.Diagnostic{File: c.in.File, Span: span, Code: code, Message: message, Warning: warning})
 }
