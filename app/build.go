@@ -171,8 +171,10 @@ func (o *output) bundlePages(pages []*page, wrapLazy bool) api.BuildResult {
 func (p *Project) tidyMessages(messages []api.Message) {
 	for i := range messages {
 		message := &messages[i]
-		if message.PluginName == "app" {
+		if message.PluginName == "app" || message.PluginName == "vue" {
+			// To the user these are the build itself.
 			message.PluginName = ""
+			message.Notes = slices.DeleteFunc(message.Notes, func(note api.Note) bool { return strings.HasPrefix(note.Text, "The plugin ") })
 		}
 		at := message.Location
 		if at == nil {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -95,7 +96,7 @@ func (l *loader) onLoad(args api.OnLoadArgs, wantsMap bool) (result api.OnLoadRe
 		dir, err = l.loadPageModule(module)
 	case publicNamespace:
 		url, _ := l.publicURL(args.Path)
-		err = l.exportDefault(module, l.expressionOf(url))
+		err = l.exportDefault(module, l.expressionOf(cmp.Or(url, args.Path)))
 	case sheetNamespace:
 		found := args.PluginData.(*sheet)
 		module.Code, module.Loader = found.imports+found.css, api.LoaderCSS

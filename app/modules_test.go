@@ -178,3 +178,14 @@ p { top: 2px }
 	wantEqual(t, contentsOf(t, result, "assets/index-#.css"), "p{top:1px}\n")
 	testkit.Open(t, testkit.Serve(t, result.Outdir)+"/").Want("window.got", "undefinedundefined true")
 }
+
+func TestTemplateURLsThatTheServerAnswers(t *testing.T) {
+	t.Parallel()
+	root := testkit.Project(t, smallApp+`-- src/App.vue --
+<template><img src="/api/logo.png"></template>`)
+	testkit.Write(t, root, "src/main.js", `import App from "./App.vue"; alert(App)`)
+	result := Build(Options{Root: root, Base: "/app/"})
+	if code := contentsOf(t, result, "assets/index-#.js"); !strings.Contains(code, `"/api/logo.png"`) || len(result.Warnings) != 1 {
+		t.Errorf("the URL is gone, or the warnings are not one: %v", result.Warnings)
+	}
+}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -233,12 +234,22 @@ func (l *loader) resolveImport(args api.OnResolveArgs) (api.OnResolveResult, err
 			return api.OnResolveResult{Path: specifier, Namespace: publicNamespace, SideEffects: api.SideEffectsFalse}, nil
 		}
 		found = l.resolver.probe([]string{l.options.Root + specifier})
+		if found.path == "" && isServerURL(name, args.Importer) {
+			warning := api.Message{Text: fmt.Sprintf("there is no file for %q, so the URL stays as it is", specifier)}
+			return api.OnResolveResult{Path: specifier, Namespace: publicNamespace, Warnings: []api.Message{warning}}, nil
+		}
 	case l.esbuild.Platform == api.PlatformBrowser && isNodeBuiltin(specifier):
 		return l.resolveBuiltin(args), nil
 	case l.hasOtherTsconfig(args.Importer):
 		found = l.resolver.probe(l.resolver.candidates(specifier, args.Importer, args.ResolveDir, args.Kind))
 	}
 	return found.result(), nil
+}
+
+// isServerURL reports whether an import of a path that is not in the project came from a template's src attribute,
+// where it may well be for the server to answer.
+func isServerURL(name, importer string) bool {
+	return strings.HasSuffix(importer, ".vue") && (assetType(name) != "" || filepath.Ext(name) == "" && !strings.HasPrefix(name, "/src/")) && !exists(name)
 }
 
 func (l *loader) declaresSideEffects(dir string) bool {

@@ -238,8 +238,12 @@ func problemAt(module *plugin.Module, text, message string) diag.Diagnostic {
 		source.Code = module.Code
 	}
 	problem := diag.Diagnostic{File: &diag.File{Name: module.Path, Text: source.Code}, Message: message}
-	if at := strings.Index(source.Code, text); at >= 0 {
-		problem.Span = spanOf(at, at+len(text))
+	from := 0
+	if module.Block != nil {
+		from = min(int(module.Block.Offset), len(source.Code))
+	}
+	if at := strings.Index(source.Code[from:], text); at >= 0 {
+		problem.Span = spanOf(from+at, from+at+len(text))
 	}
 	return problem
 }
