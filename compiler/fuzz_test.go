@@ -1,18 +1,18 @@
 package compiler_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/testkit/golden"
 )
 
 // FuzzCompile looks for panics and stray spans. That accepted input gives valid code is fuzzed on whole files, in sfc.
 func FuzzCompile(f *testing.F) {
 	for _, file := range goldenFiles(f) {
-		for pair := range slices.Chunk(readArchive(f, file).Files, 2) {
-			f.Add(string(pair[0].Data), uint8(len(pair[0].Data)))
+		for _, source := range golden.Inputs(f, file) {
+			f.Add(source, uint8(len(source)))
 		}
 	}
 	f.Fuzz(func(t *testing.T, source string, mode uint8) {

@@ -1,18 +1,13 @@
 package compiler_test
 
 import (
-	"flag"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/esvue/esvue/compiler"
-	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/esvue/esvue/internal/testkit/golden"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden files")
 
 var setupBindings = &compiler.Bindings{
 	Types: map[string]compiler.BindingType{
@@ -28,7 +23,7 @@ var setupBindings = &compiler.Bindings{
 func optionsFor(t *testing.T, name string) compiler.Options {
 	opts := compiler.Options{Filename: "Case.vue", Module: true, HoistStatic: true, CacheHandlers: true, Production: true}
 	_, words, _ := strings.Cut(strings.TrimSuffix(name, "]"), "[")
-	for word := range strings.FieldsSeq(words) {
+	for word := range strings.FieldsFuncSeq(words, func(r rune) bool { return r == '_' }) {
 		switch word {
 		case "dev":
 			opts.Production = false
@@ -79,25 +74,11 @@ func describe(result compiler.Result) string {
 	return out.String()
 }
 
-// TestGolden reads pairs of sections: a template, and what becomes of it.
 func TestGolden(t *testing.T) {
 	for _, file := range goldenFiles(t) {
-		archive := readArchive(t, file)
-		for pair := range slices.Chunk(archive.Files, 2) {
-			t.Run(filepath.Base(file)+"/"+pair[0].Name, func(t *testing.T) {
-				got := describe(compiler.Compile(strings.TrimSuffix(string(pair[0].Data), "\n"), optionsFor(t, pair[0].Name)))
-				if *update {
-					pair[1].Data = []byte(got)
-				} else if got != string(pair[1].Data) {
-					t.Errorf("got:\n%s\nwant:\n%s", got, pair[1].Data)
-				}
-			})
-		}
-		if *update {
-			if err := os.WriteFile(file, txtar.Format(archive), 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
+		golden.Run(t, file, func(t *testing.T, source string) string {
+			return describe(compiler.Compile(strings.TrimSuffix(source, "\n"), optionsFor(t, t.Name())))
+		})
 	}
 }
 
@@ -107,12 +88,4 @@ func goldenFiles(t testing.TB) []string {
 		t.Fatalf("no golden files: %v", err)
 	}
 	return files
-}
-
-func readArchive(t testing.TB, file string) *txtar.Archive {
-	archive, err := txtar.ParseFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return archive
 }

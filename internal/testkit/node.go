@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"sync"
 	"testing"
 	"time"
 
@@ -35,14 +34,20 @@ func Program(t testing.TB, names ...string) string {
 // use. It is in the user's cache and shared by all tests: never write to it.
 func Packages(t testing.TB) string {
 	t.Helper()
+	return PackagesOf(t, "fixtures")
+}
+
+// PackagesOf is Packages for the package.json in another folder of the repository.
+func PackagesOf(t testing.TB, folder string) string {
+	t.Helper()
 	Program(t, "npm")
-	dir, err := install()
+	dir, err := install(folder)
 	check(t, err)
 	return filepath.Join(dir, "node_modules")
 }
 
-var install = sync.OnceValues(func() (string, error) {
-	manifest, err := os.ReadFile(filepath.Join(Root(), "fixtures", "package.json"))
+func install(folder string) (string, error) {
+	manifest, err := os.ReadFile(filepath.Join(Root(), folder, "package.json"))
 	if err != nil {
 		return "", err
 	}
@@ -76,7 +81,7 @@ var install = sync.OnceValues(func() (string, error) {
 		return "", fmt.Errorf("npm install in %s: %w\n%s", dir, err, output)
 	}
 	return dir, os.WriteFile(done, nil, 0o666)
-})
+}
 
 // Node runs node with the arguments in dir, and returns what it printed. If it fails, so does the test.
 func Node(t testing.TB, dir string, args ...string) string {
