@@ -52,9 +52,9 @@ func runBuild(ctx context.Context, args []string, stdout, stderr io.Writer) int 
 	}
 
 	delayGC(256)
-	project, err := app.Open(b.options)
-	if err != nil {
-		return b.finish(&app.Result{Errors: app.Messages(err)}, start)
+	project, status := b.open(ctx, start)
+	if project == nil {
+		return status
 	}
 	defer b.close(project)
 	return b.build(ctx, project, start)
@@ -100,23 +100,56 @@ func holdsProject(dir string) bool {
 	})
 }
 
+// open returns the project, or else nil and the exit status.
+func (b *buildCommand) open(ctx context.Context, start time.Time) (*app.Project, int) {
+	label := "Reading the config"
+	if b.options.Install {
+		label = "Installing packages"
+	}
+	var project *app.Project
+	var err error
+	if !b.await(ctx, label, start, func() { project, err = app.Open(b.options) }) {
+		return nil, exitInterrupted
+	}
+	if err != nil {
+		return nil, b.fail(err)
+	}
+	return project, exitOK
+}
+
 // build runs one build, and returns its exit status.
 func (b *buildCommand) build(ctx context.Context, project *app.Project, start time.Time) int {
+	var result *app.Result
+	if !b.await(ctx, "Building", start, func() { result = project.Build() }) {
+		return exitInterrupted
+	}
+	return b.finish(result, start)
+}
+
+// await shows progress until work is done. If it is interrupted first, it leaves the work behind and returns false.
+func (b *buildCommand) await(ctx context.Context, label string, start time.Time, work func()) bool {
 	stopProgress := func() {}
 	if b.logs(api.LogLevelInfo) {
-		stopProgress = b.stderr.progress("Building")
+		stopProgress = b.stderr.progress(label, start)
 	}
-	built := make(chan *app.Result, 1)
-	go func() { built <- project.Build() }()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
 	select {
-	case result := <-built:
+	case <-done:
 		stopProgress()
-		return b.finish(result, start)
+		return true
 	case <-ctx.Done():
 		stopProgress()
 		say(b.stderr, "Interrupted\n")
-		return exitInterrupted
+		return false
 	}
+}
+
+func (b *buildCommand) fail(err error) int {
+	return b.finish(&app.Result{Errors: app.Messages(err)}, time.Now())
 }
 
 // finish prints what a build has to say, and returns its exit status.

@@ -69,17 +69,16 @@ func (c console) list(messages []api.Message, kind api.MessageKind, limit int) {
 	}
 }
 
-// progress shows, from one second on, that work is still going, until stop is called.
-func (c console) progress(label string) (stop func()) {
-	const delay = time.Second
-	start, done := time.Now(), make(chan struct{})
+// progress shows, from one second after start, that work is still going, until stop is called.
+func (c console) progress(label string, start time.Time) (stop func()) {
+	done := make(chan struct{})
 	var shown sync.WaitGroup
 	shown.Go(func() {
-		for wait := delay; ; wait = 100 * time.Millisecond {
+		for wait, erase := time.Second-time.Since(start), ""; ; wait, erase = 100*time.Millisecond, "\r\x1b[K" {
 			select {
 			case <-done:
-				if wait != delay {
-					say(c, "\r\x1b[K")
+				if erase != "" {
+					say(c, "%s", erase)
 				}
 				return
 			case <-time.After(wait):

@@ -140,7 +140,7 @@ func TestProgressShowsAfterASecond(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var shown bytes.Buffer
-			stop := console{Writer: &shown, terminal: test.terminal}.progress("Building")
+			stop := console{Writer: &shown, terminal: test.terminal}.progress("Building", time.Now())
 			time.Sleep(test.work)
 			if stop(); shown.String() != test.want {
 				t.Errorf("%+v: got %q", test, &shown)

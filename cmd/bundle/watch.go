@@ -9,7 +9,6 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/app"
 	"github.com/esvue/esvue/internal/watch"
 )
 
@@ -17,12 +16,12 @@ import (
 func (b *buildCommand) keepBuilding(ctx context.Context) int {
 	watcher, err := watch.New()
 	if err != nil {
-		return b.finish(&app.Result{Errors: app.Messages(err)}, time.Now())
+		return b.fail(err)
 	}
 	defer func() { _ = watcher.Close() }() // the process is ending
 	for ctx.Err() == nil {
 		if err := b.watchProject(ctx, watcher); err != nil {
-			return b.finish(&app.Result{Errors: app.Messages(err)}, time.Now())
+			return b.fail(err)
 		}
 	}
 	return exitOK
@@ -31,9 +30,8 @@ func (b *buildCommand) keepBuilding(ctx context.Context) int {
 // watchProject opens the project and builds it after each change, until a change needs it opened again.
 func (b *buildCommand) watchProject(ctx context.Context, watcher *watch.Watcher) error {
 	start := time.Now()
-	project, err := app.Open(b.options)
-	if err != nil {
-		b.finish(&app.Result{Errors: app.Messages(err)}, start)
+	project, _ := b.open(ctx, start)
+	if project == nil {
 		root, err := filepath.Abs(b.options.Root)
 		if err == nil {
 			err = watcher.Tree(root, nil)
