@@ -60,6 +60,8 @@ func startJob(source string, options *Options) *job {
 	o.Name = cmp.Or(o.Name, baseName(o.Filename))
 	if o.ID = strings.TrimPrefix(o.ID, "data-v-"); o.ID == "" {
 		o.ID = defaultID(o, j.File.Text)
+	} else if !isValidID(o.ID) {
+		j.fail(diag.Span{}, `the scope id can have only letters, digits, "-" and "_"`)
 	}
 	return j
 }

@@ -6,6 +6,9 @@ import (
 	"hash/fnv"
 	"io"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/esvue/esvue/internal/casing"
 )
 
 // A digest hashes a sequence of texts. Carriage returns do not count, so that a checkout on Windows hashes the same.
@@ -40,6 +43,11 @@ func defaultID(o *Options, source string) string {
 	// FNV mixes its last bytes into few bits: a multiplication spreads them over the half that is kept.
 	mixed := d.Sum64() * 0x9e3779b97f4a7c15
 	return hex.EncodeToString([]byte{byte(mixed >> 56), byte(mixed >> 48), byte(mixed >> 40), byte(mixed >> 32)})
+}
+
+// isValidID reports whether an id can stand as it is in an attribute's name, a selector and a string.
+func isValidID(id string) bool {
+	return !strings.ContainsFunc(id, func(r rune) bool { return r != '-' && (r >= utf8.RuneSelf || !casing.IsWord(byte(r))) })
 }
 
 func (j *job) hashes(module string, parts moduleParts) Hashes {

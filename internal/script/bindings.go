@@ -11,7 +11,7 @@ import (
 type declaration struct {
 	kind    compiler.BindingType
 	inSetup bool
-	lexical bool // may be declared only once in its block
+	isConst bool
 
 	isModelTarget bool // of a v-model
 }
@@ -19,7 +19,7 @@ type declaration struct {
 // A declarer records the names of one top-level statement.
 type declarer struct {
 	*Compiler
-	inSetup, lexical, isConst bool
+	inSetup, isConst bool
 }
 
 // declare records what a statement declares, and reports whether all of that is made of literals.
@@ -30,7 +30,7 @@ func (c *Compiler) declare(n *js.Node, inSetup bool) (allLiteral bool) {
 	d := declarer{Compiler: c, inSetup: inSetup}
 	switch n.Kind {
 	case js.VariableDeclaration:
-		d.lexical, d.isConst = n.Text != "var", n.Text == "const"
+		d.isConst = n.Text == "const"
 		allLiteral = d.isConst
 		for _, declarator := range n.List {
 			isLiteral := d.isConst && declarator.Left.Kind == js.Identifier && isStatic(declarator.Right)
@@ -47,21 +47,15 @@ func (c *Compiler) declare(n *js.Node, inSetup bool) (allLiteral bool) {
 			d.add(n.Left, compiler.BindingSetupConst)
 		}
 	case js.FunctionDeclaration, js.ClassDeclaration:
-		d.lexical = n.Kind == js.ClassDeclaration || !c.in.Language.TS
 		d.add(n.Left, compiler.BindingSetupConst)
 	}
 	return allLiteral
 }
 
-// add also finds the redeclarations that hoisting would hide from later tools, by putting the two in different scopes.
+// add also finds a var and a const of one name, which hoisting would put in two scopes, where no later tool objects.
 func (d declarer) add(name *js.Node, kind compiler.BindingType) {
-	earlier, existed := d.declared.put(name.Text, declaration{kind: kind, inSetup: d.inSetup, lexical: d.lexical})
-	clash := existed && earlier.inSetup == d.inSetup && (earlier.lexical || d.lexical)
-	if d.inSetup && !clash {
-		imported := d.imports.find(name.Text)
-		clash = imported != nil && imported.inSetup && !d.in.Language.TS
-	}
-	if clash {
+	earlier, existed := d.declared.put(name.Text, declaration{kind: kind, inSetup: d.inSetup, isConst: d.isConst})
+	if existed && earlier.inSetup == d.inSetup && (earlier.isConst || d.isConst) {
 		d.fail(name, codeSyntax, js.Quote(name.Text)+" is already declared")
 	}
 }
@@ -164,8 +158,13 @@ func (c *Compiler) publishBindings() {
 	}
 }
 
-// bindProp gives the template a prop, unless the name is taken.
+// bindProp gives the template a prop, unless the name is taken. In Vue those of Object.prototype are, and the
+// template reaches such a prop through _ctx.
 func (c *Compiler) bindProp(key string) {
+	switch key {
+	case "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf":
+		return
+	}
 	if _, taken := c.types[key]; !taken {
 		c.types[key] = compiler.BindingProps
 	}

@@ -56,7 +56,7 @@ func (c *Compiler) destructureProp(member *js.Node) {
 }
 
 func (c *Compiler) destructureRest(call, pattern, rest *js.Node) {
-	declarer{Compiler: c, inSetup: true, lexical: true}.add(rest, compiler.BindingSetupReactiveConst)
+	declarer{Compiler: c, inSetup: true}.add(rest, compiler.BindingSetupReactiveConst)
 	keys := make([]string, len(c.destructured.entries))
 	for i, e := range c.destructured.entries {
 		keys[i] = js.Quote(e.name)
