@@ -24,12 +24,13 @@ func (s *sheet) tokenize() {
 	input.Move(at)
 	input.Skip()
 	s.tokens = append(s.tokens[:0], token{lex.ErrorToken, int32(at)})
-	for s.ok() {
-		kind, data := lexer.Next()
-		if kind == lex.ErrorToken {
-			break
+	for s.ok() && at < len(s.source) {
+		kind, size := s.tryURL(at)
+		var data []byte
+		if size == 0 {
+			kind, data = lexer.Next()
+			kind, size = s.amend(kind, at, len(data))
 		}
-		kind, size := s.amend(kind, at, len(data))
 		if size != len(data) {
 			input.Move(size - len(data))
 			input.Skip()
@@ -38,6 +39,20 @@ func (s *sheet) tokenize() {
 		s.tokens = append(s.tokens, token{kind, int32(at)})
 	}
 	s.tokens = append(s.tokens, token{lex.ErrorToken, int32(at)})
+}
+
+// tryURL reads "url(…)" as one token, or only its name if a string follows. It spares the lexer, whose search for
+// the end of a bad URL would be repeated for each one inside it.
+func (s *sheet) tryURL(at int) (kind lex.TokenType, size int) {
+	const open = len("url")
+	rest := s.source[at:]
+	if len(rest) <= open || rest[open] != '(' || !strings.EqualFold(rest[:open], "url") {
+		return lex.ErrorToken, 0
+	}
+	if arg := strings.TrimLeft(rest[open+1:], spaces); arg != "" && isQuote(arg[0]) {
+		return lex.IdentToken, open
+	}
+	return lex.URLToken, s.sizeThrough(at, open, ')', "this url( is never closed")
 }
 
 // amend gives the kind and size that we want for the lexer's token at an offset.
@@ -60,12 +75,6 @@ func (s *sheet) amend(kind lex.TokenType, at, size int) (lex.TokenType, int) {
 		}
 	case lex.StringToken, lex.BadStringToken: // PostCSS lets a string span lines
 		return lex.StringToken, s.sizeThrough(at, 0, rest[0], "this string is never closed")
-	case lex.URLToken, lex.BadURLToken:
-		open := strings.IndexByte(rest, '(')
-		if arg := strings.TrimLeft(rest[open+1:], spaces); arg != "" && isQuote(arg[0]) {
-			return lex.IdentToken, open
-		}
-		return lex.URLToken, s.sizeThrough(at, open, ')', "this url( is never closed")
 	}
 	return kind, size
 }
