@@ -67,10 +67,7 @@ func AppendBindings(dst []*Node, pattern *Node) []*Node {
 	return dst
 }
 
-// IsStaticProperty reports whether n is an object's property or method whose key is not computed.
-func IsStaticProperty(n *Node) bool {
-	return n != nil && (n.Kind == ObjectProperty || n.Kind == ObjectMethod) && !n.Has(Computed)
+// IsStaticPropertyKey reports whether n is the key, not a computed one, of an object's property or method.
+func IsStaticPropertyKey(n, parent *Node) bool {
+	return (parent.Is(ObjectProperty) || parent.Is(ObjectMethod)) && parent.Left == n && !parent.Has(Computed)
 }
-
-// IsStaticPropertyKey reports whether n is the key of parent, and not a computed one.
-func IsStaticPropertyKey(n, parent *Node) bool { return IsStaticProperty(parent) && parent.Left == n }
