@@ -58,6 +58,7 @@ export function load(request, go) {
     const report = { warnings: call.warnings.map(({ message }) => message), refusals: [] }
     const plugins = await forEnvironment([...externals(resolved, serve), ...resolved.plugins], call.environment)
     checkHooks(plugins, serve, report)
+    if (report.refusals.length) return report // what such a plugin set in the config would only confuse
     session.hooks = Object.fromEntries(bridged.map(name => [name, hooksOf(plugins, name)]))
     const hooks = Object.fromEntries(bridged.map(name => [name, session.hooks[name].map(describe)]))
     const added = Object.entries(resolved.env).filter(([name, value]) => value !== known[name])

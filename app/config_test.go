@@ -1,0 +1,135 @@
+package app
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/esvue/esvue/internal/testkit"
+)
+
+func TestConfigSettings(t *testing.T) {
+	root := fixture(t, "config")
+	result := mustBuild(t, Options{Root: root})
+	wantEqual(t, result.Outdir, filepath.Join(root, "site"))
+	wantEqual(t, namesOf(result), "css/main.css index.html js/main.js media/pin.svg")
+
+	page := testkit.Open(t, testkit.Serve(t, result.Outdir)+"/")
+	page.WantText("x-facts.my-big-row", `["tide",{"release":"r1","command":"build","secret":6},"staging","by the config",null,"origin/media/pin.svg"]`)
+	page.Want("document.title", "Harbour")
+	page.WantStyle("x-facts", "text-transform", "uppercase")
+	page.WantStyle("x-facts", "margin-left", "7px")
+	page.WantStyle("x-facts", "margin-right", "8px")
+	page.WantNoProblems()
+}
+
+func TestOptionsOverrideConfig(t *testing.T) {
+	root := fixture(t, "config")
+	result := mustBuild(t, Options{
+		Root: root, Outdir: "out", Base: "/mine/", AssetNames: "[name][extname]", Define: map[string]string{"__RELEASE__": `"overridden"`},
+	})
+	wantEqual(t, result.Outdir, filepath.Join(root, "web", "out"))
+	wantEqual(t, namesOf(result), "index.html js/main.js main.css pin.svg")
+	if !strings.Contains(contentsOf(t, result, "js/main.js"), "overridden") || !strings.Contains(contentsOf(t, result, "index.html"), "/mine/js/") {
+		t.Error("the config's define or base won")
+	}
+}
+
+func TestConfigForDevelopment(t *testing.T) {
+	root := fixture(t, "config")
+	project, err := OpenDev(Options{Root: root}, DevStages{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = project.Close() }()
+	server := project.Options().Server
+	rewritten, err := server.Proxy[1].Rewrite("/api/users")
+	wantEqual(t, fmt.Sprint(server.Port, server.Proxy[0].ChangeOrigin, server.Proxy[1].ChangeOrigin, err)+rewritten, "4100 true false <nil>/users")
+	if !slices.Contains(project.ConfigFiles(), filepath.Join(root, "config", "release.ts")) {
+		t.Errorf("what the config imports is not among %v", project.ConfigFiles())
+	}
+}
+
+func TestConfigPlugins(t *testing.T) {
+	root := fixture(t, "plugins")
+	project, err := Open(Options{Root: root})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = project.Close() }()
+	result := project.Build()
+	if err := result.Err(); err != nil {
+		t.Fatal(err)
+	}
+	if warnings := messageList(result.Warnings).Error(); !strings.HasPrefix(warnings, "vite.config.js:21:") || !strings.HasSuffix(warnings, `plugin "virtual", in buildStart: starting`) {
+		t.Errorf("got the warnings %s", warnings)
+	}
+	wantEqual(t, testkit.Read(t, root, "log.txt"), "configResolved build dist\nbuildStart\nbuildEnd\ngenerateBundle true\nwriteBundle true")
+	wantEqual(t, contentsOf(t, result, "bytes.bin"), "\x00\xff")
+	if names := namesOf(result); strings.Contains(names, "unwanted") {
+		t.Errorf("a deleted file is among %s", names)
+	}
+	if files, _ := project.Watched(); !slices.Contains(files, filepath.Join(root, "extra.txt")) {
+		t.Errorf("a plugin's file is not among %v", files)
+	}
+
+	page := testkit.Open(t, testkit.Serve(t, result.Outdir)+"/")
+	page.WantText("p", "first(typed) pre(typed) normal post END,defined,near,ahoy!,Literal,labelled")
+	page.WantStyle("p", "order", "2")
+	page.WantText("i", "a tip")
+	page.WantStyle("i", "order", "4")
+	page.Want("fetch(document.querySelector('a').href).then(r => r.text())", "chart")
+	page.Want("window.appended + document.querySelector('meta[name=entry]').content", `true"index"</head>`)
+	page.WantNoProblems()
+}
+
+func TestConfigProblems(t *testing.T) {
+	testkit.Program(t, "node")
+	for config, want := range map[string]string{
+		`{ plugins: [{ name: 'late', renderChunk() {} }] }`:                     `"late" uses renderChunk, which esvue does not run. To build without it, pass --skip-plugin=late`,
+		`{ plugins: [{ name: 'deep', load(id) { return this.load({ id }) } }] }`: "this.load is not supported. To build without the plugin, pass --skip-plugin=deep",
+		`{ build: { lib: { entry: 'a.js' } } }`:                                 "build.lib is not supported",
+		`{ build: { rollupOptions: { output: { paths: { a: 'b' } } } } }`:       "build.rollupOptions.output.paths is not supported",
+		`{ esbuild: { jsxInject: 'import a from "a"' } }`:                       "esbuild.jsxInject is not supported",
+		`[]`:                    "the config must export an object",
+		"{\n  base: missing.a }": "vite.config.mjs:2:9: missing is not defined",
+		`process.exit(0)`:       "the Node.js process ended unexpectedly",
+		`{ resolve: { alias: [{ find: /style/, replacement() { throw new Error('no alias') } }] } }`:                   "vite.config.mjs:1:76: no alias",
+		`{ plugins: [{ name: 'lint', transform(code) { if (code.includes('first')) this.error('too loud', 21) } }] }`:  `src/main.js:2:1: plugin "lint", in transform: too loud`,
+		`{ plugins: [{ name: 'out', buildStart() { this.emitFile({ type: 'asset', fileName: '../a', source: '' }) } }] }`: "not inside the output folder",
+	} {
+		wantError(t, Options{Root: testkit.Dir(t, smallApp+"-- vite.config.mjs --\nexport default "+config)}, want)
+	}
+	wantError(t, Options{Root: testkit.Dir(t, smallApp), Config: "absent.js"}, "cannot read the config")
+}
+
+func TestSkipPlugins(t *testing.T) {
+	testkit.Program(t, "node")
+	root := testkit.Dir(t, smallApp+`-- vite.config.cjs --
+import absent, { named } from 'not-installed'
+module.exports = { plugins: [absent(), named(), { name: 'vite:old-config', config() { throw 1 } }, { name: 'vite:old-chunks', renderChunk() {} }] }
+`)
+	wantError(t, Options{Root: root}, `cannot find "not-installed"`)
+	mustBuild(t, Options{Root: root, SkipPlugins: []string{"not-installed", "vite:old"}})
+}
+
+func TestJSXPluginLoadsOnlyForJSX(t *testing.T) {
+	root := testkit.Project(t, smallApp+`-- vite.config.mjs --
+import jsx from '@vitejs/plugin-vue-jsx'
+export default { plugins: [jsx({ word: 'compiled' })] }
+-- node_modules/@vitejs/plugin-vue-jsx/index.js --
+require('fs').writeFileSync('loaded', '')
+module.exports = ({ word }) => ({ transform: code => code.replace(/<b v-show=\{\w+\} \/>/, JSON.stringify(word)) })
+-- src/Row.vue --
+<script lang="tsx">export default { render: (shown: boolean) => <b v-show={shown} /> }</script>
+`)
+	if mustBuild(t, Options{Root: root}); exists(filepath.Join(root, "loaded")) {
+		t.Error("the plugin was loaded for an app without JSX")
+	}
+	testkit.Write(t, root, "src/main.js", "import Row from './Row.vue'; console.log(Row)")
+	if code := contentsOf(t, mustBuild(t, Options{Root: root}), "assets/index-#.js"); !strings.Contains(code, `"compiled"`) {
+		t.Errorf("the plugin did not see the component's JSX:\n%s", code)
+	}
+}
