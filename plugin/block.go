@@ -130,7 +130,7 @@ func (b *build) loadBlock(args api.OnLoadArgs, query blockQuery) api.OnLoadResul
 
 // openBlock makes the module of a block's own text, or of the file that its src names.
 func (b *build) openBlock(path, namespace string, file *diag.File, block *sfc.Block, index int) *Module {
-	m := &Module{Path: path, Namespace: namespace, WantsMap: b.sourceMap, Code: file.Text[block.Start:block.End]}
+	m := &Module{Path: path, Namespace: namespace, WantsMap: b.sourceMap, Code: block.Content}
 	m.Block = &Block{Type: block.Type, Index: index, Lang: block.Lang, File: file, Offset: block.Start, end: block.End}
 	if len(block.Attrs) > 0 {
 		m.Block.Attrs = make(map[string]string, len(block.Attrs))
