@@ -33,10 +33,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer s.work.Done()
-	ctx, cancel := context.WithCancel(r.Context())
-	defer cancel()
-	defer context.AfterFunc(s.ctx, cancel)()
-	r = r.WithContext(ctx)
+	r, release := s.endWithServer(w, r)
+	defer release()
 
 	site := s.site.Load()
 	if err := checkRequest(r, site.settings.Server); err != nil {
@@ -67,6 +65,24 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.serveOwn(w, r, site, own)
 	default:
 		site.serve(w, r, name)
+	}
+}
+
+// endWithServer makes Close end a request, also one that is waiting for a stalled client.
+func (s *Server) endWithServer(w http.ResponseWriter, r *http.Request) (_ *http.Request, release func()) {
+	ctx, cancel := context.WithCancel(r.Context())
+	ended := make(chan struct{})
+	stop := context.AfterFunc(s.ctx, func() {
+		defer close(ended)
+		cancel()
+		control := http.NewResponseController(w)
+		_, _ = control.SetReadDeadline(time.Now()), control.SetWriteDeadline(time.Now()) // not every writer has them
+	})
+	return r.WithContext(ctx), func() {
+		cancel()
+		if !stop() {
+			<-ended // w must not be used after the handler has returned
+		}
 	}
 }
 

@@ -89,7 +89,9 @@ func (p *plan) stop(format string, args ...any) {
 func (p *plan) findChanges() {
 	for id, in := range p.tab.ran {
 		switch m := p.modules[id]; {
-		case m == nil || in.Hash == m.Hash && !p.tab.forced[id]:
+		case m == nil:
+		case in.Hash == m.Hash && !p.tab.forced[id]:
+			in.Shape = m.Shape
 		case m.Shape == "" || in.Shape != m.Shape || p.tab.forced[id]:
 			p.rerun(m)
 		default:

@@ -118,6 +118,9 @@ func (r *recorder) script(m *plugin.Module) error {
 	case m.Component != nil && m.Block == nil:
 		l.kind, l.Shape = kindComponent, strconv.FormatUint(m.Component.Script, 36)
 		component = m.Component.ID
+		if len(m.WatchDirs) > 0 || slices.ContainsFunc(m.WatchFiles, func(file string) bool { return file != m.Path }) {
+			l.Shape += hash(beforeTemplate(m.Code)) // globs and URLs are expanded after the compiler has hashed the script
+		}
 	}
 
 	// The line break ends a comment, and the semicolon a statement, that the file leaves open.
@@ -133,6 +136,20 @@ func (r *recorder) script(m *plugin.Module) error {
 	}
 	m.Code += tail + "__esvue.ran(" + js.Quote(id) + ", " + exports + `, "` + l.Hash + `", "` + l.Shape + `", ` + js.Quote(component) + ");\n"
 	return nil
+}
+
+// beforeTemplate returns a compiled component up to the import of its render function's helpers. Where it returns
+// more than that, a template edit reloads the component, which is always safe.
+func beforeTemplate(code string) string {
+	rest := code
+	for _, mark := range []string{"function _sfc_render(", ` from "vue"`, "import {"} {
+		at := strings.LastIndex(rest, mark)
+		if at < 0 {
+			return code
+		}
+		rest = rest[:at]
+	}
+	return rest
 }
 
 // isCommonJS finds the scripts whose exports an added import statement would take away.

@@ -104,7 +104,7 @@ for (const event of ['error', 'unhandledrejection']) addEventListener(event, () 
 registry.onNews(scheduleReport)
 
 // A package's import.meta.hot becomes this name.
-globalThis.__esvue_hot = undefined
+globalThis.__esvue_hot = /** @type {unknown} */ (undefined)
 
 globalThis.__esvue = {
   connect,

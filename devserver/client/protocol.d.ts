@@ -46,7 +46,7 @@ export interface Problem {
 
 declare global {
   var __esvue: object
-  var __esvue_hot: undefined
+  var __esvue_hot: unknown
   var __VUE_HMR_RUNTIME__:
     | { createRecord(id: string, component: object): void; rerender(id: string, render: unknown): void; reload(id: string, component: object): void }
     | undefined
