@@ -3,16 +3,15 @@ package app
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/charset"
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/preprocess"
@@ -310,24 +309,7 @@ func readText(module *plugin.Module) error {
 	if inNodeModules(module.Path) {
 		return nil
 	}
-	return checkEncoding(&diag.File{Name: module.Path, Text: module.Code})
-}
-
-func checkEncoding(file *diag.File) error {
-	text := file.Text
-	if len(text) >= 2 && (text[:2] == "\xFF\xFE" || text[:2] == "\xFE\xFF" || text[0] == 0 || text[1] == 0) {
-		return diag.Diagnostic{File: &diag.File{Name: file.Name}, Message: "the file's encoding is UTF-16: save it as UTF-8"}
-	}
-	if utf8.ValidString(text) {
-		return nil
-	}
-	for at, r := range text {
-		if r == utf8.RuneError && !strings.HasPrefix(text[at:], "\uFFFD") {
-			message := "the file's encoding is not UTF-8 (is it Latin-1?): save it as UTF-8"
-			return diag.Diagnostic{File: file, Span: spanOf(at, at+1), Message: message}
-		}
-	}
-	return errors.ErrUnsupported
+	return charset.Check(&diag.File{Name: module.Path, Text: module.Code}).Err()
 }
 
 func spanOf(start, end int) diag.Span {

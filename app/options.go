@@ -46,13 +46,13 @@ type Options struct {
 
 	// PublicDir holds files that are served as they are. The default is public; NoPublicDir means that there is none,
 	// and NoCopyPublic that a build leaves its files out.
-	PublicDir   string
+	PublicDir                 string
 	NoPublicDir, NoCopyPublic bool
 
 	// EnvDir holds the .env files; the default is Root. Only variables whose names start with one of EnvPrefix, by
 	// default "VITE_", reach the output.
-	EnvDir    string
-	EnvPrefix []string
+	EnvDir     string
+	EnvPrefix  []string
 	NoEnvFiles bool
 
 	// Define replaces global names with JavaScript expressions.

@@ -47,8 +47,8 @@ func TestBadInputNamesItsPlace(t *testing.T) {
 	for _, test := range []struct{ file, text, want string }{
 		{"index.html", "<p>\n<script type=module src=gone.js></script>", `index.html:2:25: there is no file for "gone.js"`},
 		{"index.html", "<p>\n<script type=module>let = = 1</script>", "index.html:2:"},
-		{"index.html", "\xFF\xFE<\x00p\x00", "index.html:1:1: the file's encoding is UTF-16"},
-		{"src/main.js", "// ok\nalert('caf\xE9')", "src/main.js:2:11: the file's encoding is not UTF-8"},
+		{"index.html", "\xFF\xFE<\x00p\x00", "index.html:1:1: the file is encoded as UTF-16"},
+		{"src/main.js", "// ok\nalert('caf\xE9')", "src/main.js:2:11: the file is not UTF-8"},
 		{"src/style.css", "\n@import './gone.css';", `src/style.css:2:10: Could not resolve "./gone.css"`},
 		{"src/style.css", "a {}\np { color: red", "src/style.css:2:"},
 	} {

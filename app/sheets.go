@@ -20,9 +20,9 @@ type metafile struct {
 		}
 	}
 	Outputs map[string]struct {
-EntryPoint string
-Inputs map[string]struct{ BytesInOutput int }
-}
+		EntryPoint string
+		Inputs     map[string]struct{ BytesInOutput int }
+	}
 }
 
 func decodeMetafile(text string) (*metafile, error) {
