@@ -117,6 +117,8 @@ func (c *Context) processTree(e *Expr) {
 		}
 		if variable && !id.Local && ref == 0 {
 			c.rewriteIdentifier(id)
+		} else if id.Type != nil || id.Has(js.Optional) { // so a typed parameter works beside a plain script too
+			c.edits = append(c.edits, edit{start: id.Start, end: id.End, name: id.Text})
 		}
 	})
 }
@@ -219,8 +221,8 @@ func (c *Context) applyEdits(e *Expr) {
 		c.fail(&errLimit, e.Span, "this chain of assignments is too long")
 	}
 	e.Content = c.keep(s.out)
-	if marks := s.marks; marks != nil {
-		e.marks = &marks
+	if s.marks != nil {
+		e.marks = new(s.marks)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 // parseAttributes reads the rest of a start tag, and reports whether that has an end.
 func (p *parser) parseAttributes(n *Node) bool {
 	p.pendingProps = p.pendingProps[:0]
-	for {
+	for afterBareName := false; ; {
 		p.skipSpace()
 		switch rest := p.src[p.at:]; {
 		case rest == "":
@@ -21,7 +21,7 @@ func (p *parser) parseAttributes(n *Node) bool {
 		case strings.HasPrefix(rest, "/>"):
 			p.at += 2
 			n.SelfClosing = true
-		case strings.HasPrefix(rest, "</"): // the author forgot the ">"
+		case strings.HasPrefix(rest, "</") && !afterBareName: // the author forgot the ">", and Vue forgives it here
 		case rest[0] == '/':
 			p.fail(&errSolidus, spanOf(p.at, p.at+1))
 			p.at++
@@ -30,7 +30,7 @@ func (p *parser) parseAttributes(n *Node) bool {
 			p.abandon(&errLimit, p.at, p.at+1, "an element has more than ", strconv.Itoa(maxAttributes), " attributes")
 			return false
 		default:
-			p.parseAttribute(n)
+			afterBareName = !p.parseAttribute(n).HasValue
 			continue
 		}
 		n.Props = p.propLists.Copy(p.pendingProps)
@@ -38,7 +38,7 @@ func (p *parser) parseAttributes(n *Node) bool {
 	}
 }
 
-func (p *parser) parseAttribute(n *Node) {
+func (p *parser) parseAttribute(n *Node) *Prop {
 	start := p.at
 	prop := p.props.New()
 	looksLikeDirective := charClass[p.src[start]]&isShorthand != 0 || strings.HasPrefix(p.src[start:], "v-")
@@ -71,11 +71,12 @@ func (p *parser) parseAttribute(n *Node) {
 		}
 	case prop.Name == "pre":
 		p.enterVPre(n)
-		return
+		return prop
 	case prop.HasValue:
 		p.parseDirectiveValue(prop)
 	}
 	p.pendingProps = append(p.pendingProps, prop)
+	return prop
 }
 
 // enterVPre turns the directives that came before v-pre back into attributes.
