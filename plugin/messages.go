@@ -71,6 +71,9 @@ func (b *build) remember(o origin) {
 	b.loaded = append(b.loaded, o)
 }
 
+// maxMoves bounds the messages that are moved for one module, as each takes a pass over its text.
+const maxMoves = 500
+
 // explain moves what esbuild says of generated code to the place that the code came from.
 func (b *build) explain(result *api.BuildResult) {
 	defer func() { b.loaded = nil }()
@@ -84,8 +87,12 @@ func (b *build) explain(result *api.BuildResult) {
 		}
 		origins[o.path+o.suffix] = o
 	}
+	moves := map[string]int{}
 	move := func(at *api.Location) (moved bool) {
 		if at == nil {
+			return false
+		}
+		if moves[at.File]++; moves[at.File] > maxMoves {
 			return false
 		}
 		from, ok := origins[b.absolute(at.File)]
