@@ -18,7 +18,7 @@ import (
 
 // A namer generates the names of one file's locals.
 type namer struct {
-	rename func(local string) string // in place of pattern, if set
+	rename  func(local string) string // in place of pattern, if set
 	pattern string
 	path    string // from the root, with forward slashes
 	seed    [sha256.Size]byte
@@ -37,7 +37,7 @@ func newNamer(options *ModuleOptions, file *diag.File, salt string) namer {
 		rename = func(local string) string { return options.Rename(local, file.Name, text) }
 	}
 	return namer{
-		rename: rename,
+		rename:  rename,
 		pattern: cmp.Or(options.ScopedName, "_[local]_[hash:base36:8]"),
 		path:    name,
 		seed:    sha256.Sum256([]byte(options.HashPrefix + "\x00" + name + "\x00" + salt + "\x00" + text)),
