@@ -76,7 +76,7 @@ func TestConfigPlugins(t *testing.T) {
 	}
 
 	page := testkit.Open(t, testkit.Serve(t, result.Outdir)+"/")
-	page.WantText("p", "first(typed) pre(typed) normal post END,defined,near,ahoy!,Literal,labelled")
+	page.WantText("p", "first(typed) pre(typed) normal post END,defined,near,ahoy!,Literal,labelled,1")
 	page.WantStyle("p", "order", "2")
 	page.WantText("i", "a tip")
 	page.WantStyle("i", "order", "4")
@@ -88,16 +88,16 @@ func TestConfigPlugins(t *testing.T) {
 func TestConfigProblems(t *testing.T) {
 	testkit.Program(t, "node")
 	for config, want := range map[string]string{
-		`{ plugins: [{ name: 'late', renderChunk() {} }] }`:                     `"late" uses renderChunk, which esvue does not run. To build without it, pass --skip-plugin=late`,
+		`{ plugins: [{ name: 'late', renderChunk() {} }] }`:                      `"late" uses renderChunk, which esvue does not run. To build without it, pass --skip-plugin=late`,
 		`{ plugins: [{ name: 'deep', load(id) { return this.load({ id }) } }] }`: "this.load is not supported. To build without the plugin, pass --skip-plugin=deep",
-		`{ build: { lib: { entry: 'a.js' } } }`:                                 "build.lib is not supported",
-		`{ build: { rollupOptions: { output: { paths: { a: 'b' } } } } }`:       "build.rollupOptions.output.paths is not supported",
-		`{ esbuild: { jsxInject: 'import a from "a"' } }`:                       "esbuild.jsxInject is not supported",
-		`[]`:                    "the config must export an object",
+		`{ build: { lib: { entry: 'a.js' } } }`:                                  "build.lib is not supported",
+		`{ build: { rollupOptions: { output: { paths: { a: 'b' } } } } }`:        "build.rollupOptions.output.paths is not supported",
+		`{ esbuild: { jsxInject: 'import a from "a"' } }`:                        "esbuild.jsxInject is not supported",
+		`[]`:                     "the config must export an object",
 		"{\n  base: missing.a }": "vite.config.mjs:2:9: missing is not defined",
-		`process.exit(0)`:       "the Node.js process ended unexpectedly",
-		`{ resolve: { alias: [{ find: /style/, replacement() { throw new Error('no alias') } }] } }`:                   "vite.config.mjs:1:76: no alias",
-		`{ plugins: [{ name: 'lint', transform(code) { if (code.includes('first')) this.error('too loud', 21) } }] }`:  `src/main.js:2:1: plugin "lint", in transform: too loud`,
+		`process.exit(0)`:        "the Node.js process ended unexpectedly",
+		`{ resolve: { alias: [{ find: /style/, replacement() { throw new Error('no alias') } }] } }`:                      "vite.config.mjs:1:76: no alias",
+		`{ plugins: [{ name: 'lint', transform(code) { if (code.includes('first')) this.error('too loud', 21) } }] }`:     `src/main.js:2:1: plugin "lint", in transform: too loud`,
 		`{ plugins: [{ name: 'out', buildStart() { this.emitFile({ type: 'asset', fileName: '../a', source: '' }) } }] }`: "not inside the output folder",
 	} {
 		wantError(t, Options{Root: testkit.Dir(t, smallApp+"-- vite.config.mjs --\nexport default "+config)}, want)

@@ -38,7 +38,7 @@ func (p *Project) newLoader(workers []string) *loader {
 	if options.Preprocess == nil {
 		options.Preprocess = l.watching(l.preprocessBlock)
 	}
-	if p.hooks.transform != nil {
+	if p.hooks.load != nil || p.hooks.transform != nil {
 		options.CustomBlock = l.watching(chain(options.CustomBlock, l.transformCustomBlock))
 	}
 	l.vue = plugin.New(options)
@@ -210,8 +210,12 @@ func (l *loader) beforeComponent(module *plugin.Module) error {
 
 // transformCustomBlock offers a custom block to the plugins, under the id that Vite gives it.
 func (l *loader) transformCustomBlock(module *plugin.Module) error {
-	if _, err := l.loadByHook(module); err != nil {
+	loaded, err := l.loadByHook(module)
+	if err != nil {
 		return err
+	}
+	if loaded && module.Loader == api.LoaderNone {
+		module.Loader = api.LoaderJS
 	}
 	for _, at := range []phase{phasePre, phaseNormal, phasePost} {
 		if err := l.transform(at, module); err != nil {

@@ -119,7 +119,13 @@ func (b *bridge) idOf(module *plugin.Module) string {
 	return module.ID()
 }
 
-func (b *bridge) wants(module *plugin.Module) bool { return b.plugins.Wants(b.idOf(module)) }
+func (b *bridge) wants(module *plugin.Module) bool {
+	return isCustomBlock(module) || b.plugins.Wants(b.idOf(module))
+}
+
+func isCustomBlock(module *plugin.Module) bool {
+	return module.Block != nil && module.Block.Type != "style" && module.Block.Type != "template"
+}
 
 func (b *bridge) wantsCompiled(module *plugin.Module) bool {
 	id := b.idOf(module)
@@ -128,7 +134,17 @@ func (b *bridge) wantsCompiled(module *plugin.Module) bool {
 
 func (b *bridge) load(module *plugin.Module) (bool, error) {
 	var notes viteconfig.Notes
-	change, err := b.plugins.Load(module.ID(), &notes)
+	id := module.ID()
+	if isCustomBlock(module) { // in Vite it is an import, which a plugin may send elsewhere
+		found, err := b.plugins.Resolve(id, filepath.ToSlash(module.Path), &notes)
+		if err != nil {
+			return false, err
+		}
+		if found != nil {
+			id = found.ID
+		}
+	}
+	change, err := b.plugins.Load(id, &notes)
 	if addNotes(module, notes); change != nil {
 		module.Maps = nil
 		applyChange(module, *change)
