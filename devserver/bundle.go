@@ -94,7 +94,7 @@ func (s *Server) rebuild(idle bool) {
 	if idle {
 		s.idle.Store(&s.bundler.BuildContext)
 	}
-	loads := s.loads.record(func() { result = s.bundler.Rebuild() })
+	loads := s.loads.record(nil, func() { result = s.bundler.Rebuild() })
 	if idle && s.idle.Swap(nil) == nil {
 		s.outdated = true
 		return

@@ -24,7 +24,8 @@ type metaImport struct {
 }
 
 func parseMetafile(text string) (meta metafile, err error) {
-	return meta, json.Unmarshal([]byte(text), &meta)
+	err = json.Unmarshal([]byte(text), &meta)
+	return meta, err
 }
 
 // An edge is one import.

@@ -59,6 +59,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "only proxies take this method", http.StatusMethodNotAllowed)
 	case !inside && (r.URL.Path == "/" || r.URL.Path+"/" == site.base):
 		http.Redirect(w, r, (&url.URL{Path: site.base, RawQuery: r.URL.RawQuery}).String(), http.StatusFound)
+	case !inside && r.URL.Path == "/favicon.ico":
+		site.serve(w, r, "favicon.ico")
 	case !inside:
 		http.Error(w, "the app is served under "+site.base, http.StatusNotFound)
 	case isOwn:
@@ -200,6 +202,10 @@ func (s *site) serve(w http.ResponseWriter, r *http.Request, name string) {
 	}
 	if _, ok := s.pages[indexPage]; (ok || s.project == nil) && wantsPage(r) {
 		s.servePage(w, r, indexPage)
+		return
+	}
+	if name == "favicon.ico" {
+		w.WriteHeader(http.StatusNoContent) // browsers ask unbidden, and would log an error
 		return
 	}
 	http.NotFound(w, r)

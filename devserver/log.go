@@ -76,6 +76,9 @@ func problemsOf(messages []api.Message) []problem {
 func problemOf(message api.Message) problem {
 	p := problem{Text: message.Text}
 	for _, note := range message.Notes {
+		if at := note.Location; at != nil {
+			p.Notes += fmt.Sprintf("%s:%d: ", at.File, at.Line)
+		}
 		p.Notes += note.Text + "\n"
 	}
 	if at := message.Location; at != nil {

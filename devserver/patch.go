@@ -30,8 +30,9 @@ type patch struct {
 	runnable bool
 }
 
-// buildPatches loads modules again, and returns for each what the loader made of it and its patch.
-func (s *Server) buildPatches(modules []*module) (map[string]*load, map[string]*patch, []api.Message) {
+// buildPatches loads modules again, and returns for each what the loader made of it and its patch. The patch of
+// one that has its known hash is empty. After an error both results are nil.
+func (s *Server) buildPatches(modules []*module, known map[string]string) (map[string]*load, map[string]*patch) {
 	options := s.buildOptions(func(build api.PluginBuild) { s.graph.isolate(build, modules) })
 	for i := range modules {
 		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{
@@ -48,13 +49,10 @@ func (s *Server) buildPatches(modules []*module) (map[string]*load, map[string]*
 	options.Footer = map[string]string{"js": "})()"}
 
 	var result api.BuildResult
-	loads := s.loads.record(func() { result = api.Build(options) })
-	if len(result.Errors) > 0 {
-		return nil, nil, result.Errors
-	}
+	loads := s.loads.record(known, func() { result = api.Build(options) })
 	meta, err := parseMetafile(result.Metafile)
-	if err != nil {
-		return nil, nil, []api.Message{{Text: err.Error()}}
+	if len(result.Errors) > 0 || err != nil {
+		return nil, nil
 	}
 	code := map[string][]byte{}
 	for _, file := range result.OutputFiles {
@@ -72,7 +70,7 @@ func (s *Server) buildPatches(modules []*module) (map[string]*load, map[string]*
 			runnable: !slices.ContainsFunc(outside, func(in metaImport) bool { return in.Kind != "dynamic-import" }),
 		}
 	}
-	return loads, patches, nil
+	return loads, patches
 }
 
 // isolate answers each import of the patched modules from the graph, with no look at the disk.
@@ -130,10 +128,11 @@ func (g *graph) isolate(build api.PluginBuild, modules []*module) {
 // refresh is the short way from a saved file to the graph: it loads only the given modules again. It reports false,
 // and leaves the graph alone, if their imports have changed or they have errors: a whole build knows which still matter.
 func (s *Server) refresh(modules []*module) bool {
-	loads, patches, problems := s.buildPatches(modules)
-	if problems != nil {
-		return false
+	known := map[string]string{}
+	for _, m := range modules {
+		known[m.id] = m.Hash
 	}
+	loads, patches := s.buildPatches(modules, known)
 	for _, m := range modules {
 		if loads[m.id] == nil || loads[m.id].Hash != m.Hash && !patches[m.id].settled {
 			return false
@@ -142,9 +141,9 @@ func (s *Server) refresh(modules []*module) bool {
 	for _, m := range modules {
 		if loads[m.id].Hash != m.Hash {
 			s.revision++
+			m.patch = patches[m.id]
 		}
 		s.graph.setLoad(m, loads[m.id])
-		m.patch = patches[m.id]
 		s.log.problem(s.watcher.Files(outsidePackages(m.files)...))
 	}
 	return true
@@ -154,7 +153,7 @@ func (s *Server) refresh(modules []*module) bool {
 func (s *Server) complete(modules []*module) bool {
 	missing := slices.DeleteFunc(slices.Clone(modules), func(m *module) bool { return m.patch != nil })
 	if len(missing) > 0 {
-		loads, patches, _ := s.buildPatches(missing)
+		loads, patches := s.buildPatches(missing, nil)
 		for _, m := range missing {
 			// Another hash comes from a change that the watcher is about to report.
 			if l := loads[m.id]; l != nil && l.Hash == m.Hash {

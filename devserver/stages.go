@@ -67,14 +67,16 @@ type recorder struct {
 
 	mu     sync.Mutex
 	loads  map[string]*load
+	known  map[string]string // hashes, by id
 	sheets map[string]string // the statement that adds each, until the script stage has seen it
 }
 
-// record runs a build, and returns the modules that it loaded.
-func (r *recorder) record(build func()) map[string]*load {
+// record runs a build, and returns the modules that it loaded. One that comes out with its known hash goes to esbuild
+// empty, which saves the time to parse and print it.
+func (r *recorder) record(known map[string]string, build func()) map[string]*load {
 	loads := map[string]*load{}
 	r.mu.Lock()
-	r.loads, r.sheets = loads, map[string]string{}
+	r.loads, r.known, r.sheets = loads, known, map[string]string{}
 	r.mu.Unlock()
 	build()
 	return loads
@@ -108,6 +110,7 @@ func (r *recorder) script(m *plugin.Module) error {
 	id := l.id(r.root)
 	r.mu.Lock()
 	statement, isSheet := r.sheets[id]
+	isKnown := r.known[id] == l.Hash
 	r.loads[id] = l
 	r.mu.Unlock()
 
@@ -123,6 +126,16 @@ func (r *recorder) script(m *plugin.Module) error {
 		}
 	}
 
+	if isKnown {
+		m.Code, m.Maps = "", nil
+	} else {
+		m.Code += registration(m, l, id, component)
+	}
+	return nil
+}
+
+// registration returns the statements that enter a module in the page's registry.
+func registration(m *plugin.Module, l *load, id, component string) string {
 	// The line break ends a comment, and the semicolon a statement, that the file leaves open.
 	tail := "\n;"
 	exports := "__esvue_self"
@@ -134,8 +147,7 @@ func (r *recorder) script(m *plugin.Module) error {
 			tail += "import " + hotName + " from " + js.Quote(hotPrefix+id) + ";"
 		}
 	}
-	m.Code += tail + "__esvue.ran(" + js.Quote(id) + ", " + exports + `, "` + l.Hash + `", "` + l.Shape + `", ` + js.Quote(component) + ");\n"
-	return nil
+	return tail + "__esvue.ran(" + js.Quote(id) + ", " + exports + `, "` + l.Hash + `", "` + l.Shape + `", ` + js.Quote(component) + ");\n"
 }
 
 // beforeTemplate returns a compiled component up to the import of its render function's helpers. Where it returns
