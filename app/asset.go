@@ -142,11 +142,12 @@ func (p *Project) addAsset(a *asset) string {
 		return placeholder(markURL, id)
 	}
 	// A new hash makes browsers load an edited file again. The file's earlier versions are of no more use.
-	p.store.assets.deleteFunc(func(old *asset) bool {
-		return old.source == a.source && old.name == a.name && old.contents != a.contents
-	})
 	served := fillPattern("@assets/[name]-[hash][extname]", a.name, digest(p.relative(a.source), a.contents))
 	p.store.assets.set(served, a)
+	if earlier, ok := p.store.served.get(a.source + a.name); ok && earlier != served {
+		p.store.assets.delete(earlier)
+	}
+	p.store.served.set(a.source+a.name, served)
 	return p.options.Base + escapePath(served)
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/plugin"
 )
 
 // esbuild splits code as if each import() could run without the page. So it moves whatever a lazy module shares with the
@@ -23,7 +24,7 @@ func (l *loader) wrapLazy(args api.OnResolveArgs, claimed api.OnResolveResult) a
 		specifier, _ := applyAliases(l.options.Alias, args.Path)
 		target = l.resolver.resolveAliased(specifier, args.Importer, args.ResolveDir, args.Kind).result()
 	}
-	if target.Path == "" || target.External || len(args.With) > 0 {
+	if target.Path == "" || target.External || len(args.With) > 0 || l.isLeaf(target) {
 		return claimed
 	}
 	name := target.Path
@@ -31,6 +32,29 @@ func (l *loader) wrapLazy(args api.OnResolveArgs, claimed api.OnResolveResult) a
 		name = l.relative(name)
 	}
 	return api.OnResolveResult{Path: name + target.Suffix, Namespace: lazyNamespace, PluginData: target}
+}
+
+// isLeaf reports whether a module surely imports nothing, as messages, icons and grammars do. It shares nothing with
+// the page and needs no wrapper. That matters for hundreds of them: esbuild walks the page's modules for each wrapper.
+func (l *loader) isLeaf(target api.OnResolveResult) bool {
+	module, q := &plugin.Module{Path: target.Path, Suffix: target.Suffix}, query(target.Suffix)
+	switch loader := l.loaderOf(target.Path); {
+	case target.Namespace != "":
+		return false
+	case q.has("raw") || q.has("url"):
+		return true
+	case l.wanted(module):
+		return false
+	case loader == api.LoaderJS || loader == api.LoaderTS:
+		if readText(module) != nil {
+			return false
+		}
+		mentions := func(text string) bool { return strings.Contains(module.Code, text) }
+		signs := []string{`from"`, `from'`, `from "`, `from '`, `import"`, `import'`, `import "`, `import '`, "import.meta", "require(", "exports"}
+		return mentions("export") && !slices.ContainsFunc(signs, mentions)
+	default:
+		return loader == api.LoaderJSON || l.isAsset(target.Path, q)
+	}
 }
 
 // isExternal reports whether a specifier could be one that esbuild is told to leave alone.

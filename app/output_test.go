@@ -27,6 +27,7 @@ func TestLazyCSSLoadsOnceAndInOrder(t *testing.T) {
 	page.Want("one().then(module => module.color)", "rgb(0, 128, 0)")
 	page.Want("two().then(module => module.default.length + module[Symbol.toStringTag])", "0Module")
 	page.Want("legacy().then(module => module.answer + module.default.answer)", "84")
+	page.Want("same()", "true")
 	page.Want("document.styleSheets.length", "3")
 	page.Want("order.join()", "first,common")
 	page.WantNoProblems()
@@ -68,7 +69,9 @@ func TestTopLevelAwaitOfALazyModule(t *testing.T) {
 
 func TestManifest(t *testing.T) {
 	t.Parallel()
-	result := mustBuild(t, Options{Root: fixture(t, "lazy"), Inputs: []string{"main.js"}, Manifest: DefaultManifest, AssetsInlineLimit: -1})
+	root := fixture(t, "lazy")
+	testkit.Write(t, root, "main.js", `import "./reset.css"; import "./common.js"; alert(import("./one.js"), import("./two.js"))`)
+	result := mustBuild(t, Options{Root: root, Inputs: []string{"main.js"}, Manifest: DefaultManifest, AssetsInlineLimit: -1})
 	var manifest Manifest
 	if err := json.Unmarshal([]byte(withoutHashes(contentsOf(t, result, DefaultManifest))), &manifest); err != nil {
 		t.Fatal(err)
@@ -76,7 +79,7 @@ func TestManifest(t *testing.T) {
 	for key, want := range (Manifest{
 		"main.js": {
 			File: "assets/main-#.js", Name: "main", Src: "main.js", IsEntry: true,
-			DynamicImports: []string{"one.js", "two.js", "legacy.cjs"}, CSS: []string{"assets/main-#.css"},
+			DynamicImports: []string{"one.js", "two.js"}, CSS: []string{"assets/main-#.css"},
 		},
 		"one.js": {
 			File: "assets/one-#.js", Name: "one", Src: "one.js", IsDynamicEntry: true,
@@ -84,11 +87,7 @@ func TestManifest(t *testing.T) {
 		},
 		"dot.png": {File: "assets/dot-#.png", Src: "dot.png"},
 	}) {
-		got := manifest[key]
-		if len(got.Imports) > 1 {
-			got.Imports = got.Imports[len(got.Imports)-1:] // the rest depends on how esbuild splits
-		}
-		if diff := cmp.Diff(want, got); diff != "" {
+		if diff := cmp.Diff(want, manifest[key]); diff != "" {
 			t.Errorf("%s: %s", key, diff)
 		}
 	}
@@ -100,7 +99,7 @@ func TestSameBytesAnywhereAndAtOnce(t *testing.T) {
 	var wait sync.WaitGroup
 	for i := range results {
 		options := modulesOptions(fixture(t, "modules"))
-		options.NoPublicDir, options.Manifest = false, DefaultManifest
+		options.Manifest = DefaultManifest
 		wait.Go(func() { results[i] = Build(options) })
 	}
 	wait.Wait()
@@ -140,7 +139,7 @@ func TestMapsSurviveTheLastStep(t *testing.T) {
 	testkit.Write(t, root, "main.js", testkit.Read(t, root, "main.js")+"import dot from './dot.png'\nalert(import.meta.env, dot)\n  confirm('é')")
 	result := mustBuild(t, Options{Root: root, AssetsInlineLimit: -1, EsbuildFlags: []string{"--sourcemap", "--charset=utf8"}})
 	for _, test := range []struct{ file, token, want string }{
-		{"assets/index-#.js", "confirm", "../../main.js:9:3"},
+		{"assets/index-#.js", "confirm", "../../main.js:11:3"},
 		{"assets/two-#.js", "throw", "../../two.js:3:3"},
 	} {
 		code := contentsOf(t, result, test.file)
@@ -162,4 +161,11 @@ func TestFixedNames(t *testing.T) {
 	testkit.Write(t, root, "src/main.js", `import a from "./a/x.png"; import b from "./b/x.png"; import "./_unused.png"; alert(a + b); import("./_hidden.js")`)
 	result := mustBuild(t, Options{Root: root, AssetsInlineLimit: -1, EntryNames: "js/app.js", ChunkNames: "js/[name].js", AssetNames: "[ext]/[name][extname]"})
 	wantEqual(t, namesOf(result), "index.html js/app.js js/hidden.js png/x.png png/x2.png")
+}
+
+func TestAPageThatSharesOnlyData(t *testing.T) {
+	t.Parallel()
+	root := fixture(t, "lazy")
+	testkit.Write(t, root, "main.js", `import data from "./data.json"; import("./data.json").then(module => (window.same = module.default === data))`)
+	visit(t, Options{Root: root}).Want("window.same", "true")
 }

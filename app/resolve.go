@@ -1,15 +1,12 @@
 package app
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
-
-	"github.com/esvue/esvue/internal/preprocess"
 )
 
 // A resolver finds files for the stages, and for the imports that esbuild cannot resolve alone. It tries the likely
@@ -177,104 +174,6 @@ func (e *engine) start(build api.BuildOptions, forStyles bool) {
 	if context, err := api.Context(build); err == nil {
 		e.context = context
 	}
-}
-
-// onResolve answers for the imports that esbuild would get wrong, and leaves it the rest.
-func (l *loader) onResolve(args api.OnResolveArgs) (result api.OnResolveResult, err error) {
-	defer recoverAs(&err)
-	switch {
-	case strings.HasPrefix(args.Path, placeholderPrefix):
-		return l.resolveSheet(args.Path), nil
-	case strings.HasPrefix(args.Path, pageNamespace+":"):
-		return api.OnResolveResult{Path: args.Path[len(pageNamespace)+1:], Namespace: pageNamespace}, nil
-	case args.Namespace == lazyNamespace:
-		if target := args.PluginData.(api.OnResolveResult); target.Namespace != "" {
-			return target, nil
-		}
-		return api.OnResolveResult{}, nil
-	case args.Kind == api.ResolveCSSURLToken || args.Kind == api.ResolveCSSImportRule:
-		return api.OnResolveResult{External: true}, nil // the style stages have dealt with those that name files
-	}
-	if result, err = l.resolveImport(args); err != nil {
-		return result, err
-	}
-	if args.Kind == api.ResolveJSDynamicImport && l.soleEntry != "" {
-		return l.wrapLazy(args, result), nil
-	}
-	return result, nil
-}
-
-func (l *loader) resolveImport(args api.OnResolveArgs) (api.OnResolveResult, error) {
-	specifier, alias := applyAliases(l.options.Alias, args.Path)
-	if hooks := &l.hooks; hooks.resolve != nil && (hooks.resolveFilter == nil || hooks.resolveFilter.MatchString(specifier)) {
-		id, external, err := hooks.resolve(specifier, args.Importer)
-		if err != nil {
-			return api.OnResolveResult{Errors: Messages(err)}, nil
-		}
-		if id != "" {
-			return l.resolveID(id, external), nil
-		}
-	}
-
-	var found resolution
-	switch name, _ := splitURL(specifier); {
-	case preprocess.LangOf(name) != "" && args.Kind != api.ResolveEntryPoint && !l.isExternal(specifier),
-		args.Namespace == pageNamespace && l.declaresSideEffects(args.ResolveDir):
-		// A sheet, and a page's script, is imported for its effect, whatever package.json says of those.
-		if found = l.resolver.resolveAliased(specifier, args.Importer, args.ResolveDir, args.Kind); found.external {
-			found = resolution{}
-		}
-		found.pure = false
-	case alias != nil && (alias.Pattern != nil || l.esbuild.Alias[alias.Find] == ""):
-		found = l.resolver.resolveAliased(specifier, args.Importer, args.ResolveDir, args.Kind)
-	case alias != nil, isRelative(specifier), args.Kind == api.ResolveEntryPoint:
-	case isRemote(specifier):
-	case strings.HasPrefix(specifier, "/"):
-		if _, ok := l.publicURL(specifier); ok {
-			return api.OnResolveResult{Path: specifier, Namespace: publicNamespace, SideEffects: api.SideEffectsFalse}, nil
-		}
-		found = l.resolver.probe([]string{l.options.Root + specifier})
-		if found.path == "" && isServerURL(name, args.Importer) {
-			warning := api.Message{Text: fmt.Sprintf("there is no file for %q, so the URL stays as it is", specifier)}
-			return api.OnResolveResult{Path: specifier, Namespace: publicNamespace, Warnings: []api.Message{warning}}, nil
-		}
-	case l.esbuild.Platform == api.PlatformBrowser && isNodeBuiltin(specifier):
-		return l.resolveBuiltin(args), nil
-	case l.hasOtherTsconfig(args.Importer):
-		found = l.resolver.probe(l.resolver.candidates(specifier, args.Importer, args.ResolveDir, args.Kind))
-	}
-	return found.result(), nil
-}
-
-// isServerURL reports whether an import of a path that is not in the project came from a template's src attribute,
-// where it may well be for the server to answer.
-func isServerURL(name, importer string) bool {
-	return strings.HasSuffix(importer, ".vue") && (assetType(name) != "" || filepath.Ext(name) == "" && !strings.HasPrefix(name, "/src/")) && !exists(name)
-}
-
-func (l *loader) declaresSideEffects(dir string) bool {
-	around := l.disk.Load().packages.Around(dir)
-	return around != nil && around.Field("sideEffects").Kind() != 0
-}
-
-// hasOtherTsconfig reports whether a file's config is not the one that esbuild was told to use for all.
-func (l *loader) hasOtherTsconfig(file string) bool {
-	if l.esbuild.Tsconfig == "" || !filepath.IsAbs(file) || l.inPackage(file) {
-		return false
-	}
-	config := l.disk.Load().tsconfigs.For(file)
-	return config != nil && config.Path != l.esbuild.Tsconfig
-}
-
-// resolveID turns a plugin's id into a file or a virtual module.
-func (l *loader) resolveID(id string, external bool) api.OnResolveResult {
-	if external {
-		return api.OnResolveResult{Path: id, External: true}
-	}
-	if file, _, _ := strings.Cut(id, "?"); filepath.IsAbs(file) && l.disk.Load().IsFile(filepath.Clean(file)) {
-		return api.OnResolveResult{Path: filepath.Clean(file), Suffix: id[len(file):]}
-	}
-	return api.OnResolveResult{Path: id, Namespace: virtualNamespace}
 }
 
 func (r resolution) result() api.OnResolveResult {

@@ -42,7 +42,7 @@ type root struct {
 // once: with the page if the page needs it, and otherwise with the first chunk that does.
 func (o *output) addSheets(chunks []*chunk, graph *metafile) {
 	live := o.liveSheets(chunks)
-	roots := rootsOf(chunks, graph)
+	roots := rootsOf(chunks, graph, o.esbuild.Splitting)
 	owners := map[string][]int{}
 	for i, r := range roots {
 		r.sheetIDs = slices.DeleteFunc(r.sheetIDs, func(id string) bool { return !live[id] || r.loaded[id] })
@@ -124,7 +124,7 @@ func (o *output) liveSheets(chunks []*chunk) map[string]bool {
 }
 
 // rootsOf follows the static imports of each entry and lazy chunk. Without a graph there is one chunk.
-func rootsOf(chunks []*chunk, graph *metafile) []*root {
+func rootsOf(chunks []*chunk, graph *metafile, splitting bool) []*root {
 	if graph == nil {
 		only := &root{chunk: chunks[0]}
 		for _, marker := range only.markers {
@@ -157,11 +157,9 @@ func rootsOf(chunks []*chunk, graph *metafile) []*root {
 					for marker := range placeholdersIn(imported.Path) {
 						r.sheetIDs = append(r.sheetIDs, marker.id)
 					}
-				case imported.Kind != "dynamic-import" || byModule[imported.Path] == nil:
-					if imported.Kind != "dynamic-import" || len(roots) == 1 {
-						visit(imported.Path)
-					}
-				default:
+				case imported.Kind != "dynamic-import" || !splitting:
+					visit(imported.Path)
+				case byModule[imported.Path] != nil:
 					byModule[imported.Path].importers = append(byModule[imported.Path].importers, r)
 				}
 			}

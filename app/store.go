@@ -17,6 +17,7 @@ import (
 // A store holds what loading found beside the scripts that esbuild bundles.
 type store struct {
 	assets       table[*asset]       // by id; in development, by path in the output
+	served       table[string]       // in development, by source and name, the path of an asset's latest version
 	sheets       table[*sheet]       // by id
 	pageModules  table[pageModule]   // by path in pageNamespace
 	preprocessed table[preprocessed] // by module id
@@ -73,6 +74,12 @@ func (t *table[V]) keys() []string {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	return slices.Sorted(maps.Keys(t.values))
+}
+
+func (t *table[V]) delete(key string) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	delete(t.values, key)
 }
 
 func (t *table[V]) deleteFunc(doomed func(V) bool) {
