@@ -30,6 +30,8 @@ func (c *Context) exitServerComponent(n, slotsCopy *Node) {
 	// The child may call a slot from a render function of its own, so each slot can also return vnodes.
 	var vnodeBodies []*Expr
 	if slotsCopy != nil {
+		// Only the bodies are wanted. Building them uses up the copy's children, which must not be read afterwards.
+		slotsCopy.marks |= knowsSubtree
 		c.buildSlots(slotsCopy, func(_ *Context, params *Expr, loop *Prop, holder *Node) *Expr {
 			vnodeBodies = c.exprLists.Append(vnodeBodies, c.vnodeSlotBody(params, loop, holder))
 			return c.raw("")

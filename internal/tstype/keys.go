@@ -144,7 +144,7 @@ func (r *Resolver) utilityKeys(t typ) ([]string, *failure) {
 	}
 	change := caseChange(name)
 	if change == nil || !first.found() {
-		return nil, failType(t, "cannot find the type %q, or reduce it to a fixed list of keys")
+		return nil, r.notFound(t, "cannot find the type %q, or reduce it to a fixed list of keys")
 	}
 	keys, failed := r.keys(first)
 	for i := 0; i < len(keys) && failed == nil; i++ {

@@ -24,7 +24,20 @@ func (r *Resolver) utilityElements(t typ) (*elements, *failure) {
 	case name == "Record" && r.beyondVue:
 		return r.record(first, second)
 	}
-	return nil, failType(t, "cannot find the type %q, or it is a built-in one whose members the compiler cannot list")
+	return nil, r.notFound(t, "cannot find the type %q, or it is a built-in one whose members the compiler cannot list")
+}
+
+// notFound is the failure of a reference that leads nowhere. If its name is imported, the module is to blame.
+func (r *Resolver) notFound(t typ, format string) *failure {
+	l, isImported := t.scope.findImport(plainName(t.node))
+	if !isImported || !r.beyondVue {
+		return failType(t, format)
+	}
+	module := l.from.Text
+	if target, _ := r.open(t.with(l.from)); target != nil && target.file.Text == "" {
+		return fail(t, "%s", "the module "+module+" has no type declarations, so the type "+l.name+" cannot be read")
+	}
+	return fail(t, "%s", "the module "+module+" exports no type "+l.name+" that the compiler can read")
 }
 
 func (r *Resolver) withOptional(object typ, optional bool) (*elements, *failure) {
