@@ -7,11 +7,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/internal/dotenv"
-	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/node"
+	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/viteconfig"
 	"github.com/esvue/esvue/plugin"
 	"github.com/esvue/esvue/sfc"
@@ -42,9 +43,13 @@ func (p *Project) readConfig() error {
 
 	c := configured{Project: p, child: node.New(node.Options{Dir: o.Root})}
 	p.closers = append(p.closers, func() error {
+		p.styleOptions.Sass.Stop()
 		c.child.Close()
 		return nil
 	})
+	c.child.Start()
+	p.styleOptions.Sass = preprocess.NewSass(o.Root, c.child)
+	p.styleOptions.Sass.Warm(true) // it takes as long to load as a config with plugins
 	var err error
 	c.config, err = viteconfig.Load(viteconfig.Options{
 		Path: file, Node: c.child, Serve: p.dev != nil, SSR: o.SSR, Mode: o.Mode, Skip: o.SkipPlugins,
@@ -69,7 +74,7 @@ func (p *Project) readConfig() error {
 // overrides returns what the caller chose of the settings that plugins act on.
 func (p *Project) overrides() viteconfig.Overrides {
 	o := &p.options
-	overrides := viteconfig.Overrides{Base: o.Base, OutDir: o.Outdir, PublicDir: o.PublicDir}
+	overrides := viteconfig.Overrides{Base: o.Base, OutDir: o.Outdir, PublicDir: o.PublicDir, Entries: len(o.Entries) > 0}
 	for _, flag := range o.EsbuildFlags {
 		switch name, value, _ := strings.Cut(flag, "="); name {
 		case "--outdir":
@@ -113,7 +118,7 @@ func (c configured) matcher(filter *viteconfig.Filter) func(string) bool {
 
 func (c configured) takeGeneral() {
 	o, s := &c.options, c.config
-	o.Root = filepath.FromSlash(s.Root)
+	o.Root = c.disk.Load().RealPath(filepath.Clean(s.Root))
 	fill(&o.Mode, s.Mode)
 	fill(&o.Base, s.Base)
 	fill(&o.NoPublicDir, s.PublicDir == "")
@@ -145,13 +150,12 @@ func (c configured) aliasOf(alias viteconfig.Alias) Alias {
 		return Alias{Find: alias.Find, Replacement: alias.Replacement}
 	}
 	// JavaScript does the replacing, so that $1, $& and functions mean what they do there.
-	var targets fscache.Memo[string, string]
+	rewrite := remembered[string](c, alias.Rewrite)
 	return Alias{Rewrite: func(specifier string) (string, bool) {
 		if !alias.Pattern.Match(c.child, specifier) {
 			return "", false
 		}
-		target := targets.Get(specifier, func() string { return askConfig[string](c, alias.Rewrite, specifier) })
-		return filepath.ToSlash(target), true
+		return filepath.ToSlash(rewrite(specifier)), true
 	}}
 }
 
@@ -163,6 +167,19 @@ func askConfig[R any](c configured, function node.Handle, args ...any) R {
 		panic(c.config.Diagnose(err))
 	}
 	return result
+}
+
+// remembered is askConfig for a function of one text, which it keeps the answers of.
+func remembered[R any](c configured, function node.Handle) func(string) R {
+	var answers sync.Map
+	return func(text string) R {
+		answer, known := answers.Load(text)
+		if !known {
+			answer = askConfig[R](c, function, text)
+			answers.Store(strings.Clone(text), answer)
+		}
+		return answer.(R)
+	}
 }
 
 func (c configured) takeBuild() {
@@ -298,9 +315,6 @@ func (c configured) takeTemplate(o *sfc.TemplateSettings) {
 		fill(&o.Compiler.Comments, compiler.DropComments)
 	}
 	if s.IsCustomElement != 0 && o.Compiler.IsCustomElement == nil {
-		var answers fscache.Memo[string, bool]
-		o.Compiler.IsCustomElement = func(tag string) bool {
-			return answers.Get(tag, func() bool { return askConfig[bool](c, s.IsCustomElement, tag) })
-		}
+		o.Compiler.IsCustomElement = remembered[bool](c, s.IsCustomElement)
 	}
 }

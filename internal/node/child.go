@@ -99,7 +99,7 @@ func (c *child) spawn(program string) error {
 	} else {
 		c.cmd.ExtraFiles = []*os.File{childEnd}
 	}
-	c.cmd.Args = append(c.cmd.Args, strconv.Itoa(descriptor))
+	c.cmd.Args = append(c.cmd.Args, strconv.Itoa(descriptor), strconv.FormatInt(c.options.Timeout.Milliseconds(), 10))
 	dieWithParent(c.cmd)
 	if c.input, err = c.cmd.StdinPipe(); err != nil {
 		return errors.Join(err, frames.Close())
@@ -286,7 +286,7 @@ func (c *child) killIfAwaited() {
 	awaited := len(c.pending) > 0
 	c.mu.Unlock()
 	if awaited {
-		c.kill(fmt.Errorf("the Node.js process gave no answer for %v, and was stopped", c.options.Timeout))
+		c.kill(fmt.Errorf("the Node.js process was stuck and gave no answer for %v, so it was stopped", c.options.Timeout))
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-// DefaultTimeout is how long a child may stay silent while calls wait for it.
+// DefaultTimeout is how long a child may be idle, or in one synchronous piece of work, while calls wait for it.
 const DefaultTimeout = 2 * time.Minute
 
 // ErrClosed is the error of calls on a Process that has been closed.

@@ -124,7 +124,7 @@ func TestDeathIsReportedAndSetupRepeated(t *testing.T) {
 
 func TestHangIsReported(t *testing.T) {
 	for _, export := range []string{"spin", "never"} {
-		p := newProcess(t, node.Options{Timeout: 300 * time.Millisecond})
+		p := newProcess(t, node.Options{Timeout: time.Second})
 		wantError(t, p.Call(request(export, nil), nil), "gave no answer")
 	}
 }

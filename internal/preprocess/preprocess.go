@@ -19,6 +19,9 @@ type Options struct {
 	// Node is the project's child process, which its owner closes. With nil, the Runner has its own.
 	Node *node.Process
 
+	// Sass may be one that was started while the config loaded.
+	Sass *Sass
+
 	// SassPrelude is put before each Sass source, in place of the Vite config's additionalData.
 	SassPrelude string
 
@@ -95,7 +98,7 @@ var scriptFiles embed.FS
 type Runner struct {
 	options Options
 	node    *node.Process
-	sass    *sassTools
+	sass    *Sass
 
 	postCSS           func() *postCSSConfig
 	tailwindInstalled func() bool
@@ -103,11 +106,13 @@ type Runner struct {
 
 // New starts nothing, and is cheap.
 func New(options Options) *Runner {
-	r := &Runner{options: options, node: options.Node}
+	r := &Runner{options: options, node: options.Node, sass: options.Sass}
 	if r.node == nil {
 		r.node = node.New(node.Options{Dir: options.Root})
 	}
-	r.sass = &sassTools{root: options.Root, node: r.node.Sibling()}
+	if r.sass == nil {
+		r.sass = NewSass(options.Root, r.node)
+	}
 	r.postCSS = sync.OnceValue(r.findPostCSS)
 	r.tailwindInstalled = sync.OnceValue(func() bool {
 		return newFinder(options).installed("@tailwindcss/vite", options.Root) != ""
@@ -124,11 +129,8 @@ func (r *Runner) Warm() {
 	if config := r.postCSS(); config != nil {
 		r.node.Notify(request("postcss", "warm", config))
 	}
-	if project := newFinder(r.options).packages.In(r.options.Root); project != nil {
-		if project.DependsOn("sass") || project.DependsOn("sass-embedded") {
-			// Without a config there is no sign yet that the project needs Node at all.
-			r.sass.warm(r.options.Config.Loaded)
-		}
+	if r.options.Sass == nil {
+		r.sass.Warm(false) // there is no sign yet that the project needs Node at all
 	}
 }
 
@@ -151,7 +153,7 @@ func (r *Runner) Template(source Source) Result {
 
 // Close ends the processes that the Runner started. A later call starts them again.
 func (r *Runner) Close() {
-	r.sass.stop()
+	r.sass.Stop()
 	if r.options.Node == nil {
 		r.node.Restart()
 	}

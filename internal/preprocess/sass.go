@@ -16,8 +16,8 @@ import (
 	"github.com/esvue/esvue/internal/sourcemap"
 )
 
-// sassTools runs Sass in a process of its own, native or Node, as it is busy for long and the rest can go on meanwhile.
-type sassTools struct {
+// A Sass is a process for Sass alone, native or Node: it is busy for long, and the rest can go on meanwhile.
+type Sass struct {
 	root string
 	node *node.Process
 
@@ -27,47 +27,58 @@ type sassTools struct {
 	native   *godartsass.Transpiler
 }
 
-func (t *sassTools) warm(mayStartNode bool) {
-	if native, err := t.transpiler(); native == nil && err == nil && mayStartNode {
-		t.node.Notify(request("sass", "warm", t.root))
+// NewSass starts nothing. A child of Node's, if one is needed, is like beside.
+func NewSass(root string, beside *node.Process) *Sass {
+	return &Sass{root: root, node: beside.Sibling()}
+}
+
+// Warm starts Sass in the background, if the project's package.json lists it.
+func (s *Sass) Warm(mayStartNode bool) {
+	project := newFinder(Options{}).packages.In(s.root)
+	if project == nil || !project.DependsOn("sass") && !project.DependsOn("sass-embedded") {
+		return
+	}
+	if native, err := s.transpiler(); native == nil && err == nil && mayStartNode {
+		s.node.Notify(request("sass", "warm", s.root))
 	}
 }
 
-func (t *sassTools) stop() {
-	t.node.Restart()
-	t.mu.Lock()
-	native := t.native
-	t.mu.Unlock()
-	t.discard(native)
+// Stop ends the process. A later use starts it again.
+func (s *Sass) Stop() {
+	s.node.Restart()
+	s.mu.Lock()
+	native := s.native
+	s.mu.Unlock()
+	s.discard(native)
 }
 
-func (t *sassTools) discard(native *godartsass.Transpiler) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if native != nil && native == t.native {
+func (s *Sass) discard(native *godartsass.Transpiler) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if native != nil && native == s.native {
 		_ = native.Close() // it only says how the process ended
-		t.native = nil
+		s.native = nil
 	}
 }
 
 // transpiler returns nil if there is no native Sass.
-func (t *sassTools) transpiler() (_ *godartsass.Transpiler, err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if !t.searched {
-		t.searched, t.binary = true, findSassBinary(t.root)
+func (s *Sass) transpiler() (_ *godartsass.Transpiler, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.searched {
+		s.searched, s.binary = true, findSassBinary(s.root)
 	}
-	if t.native == nil && t.binary != "" {
-		t.native, err = godartsass.Start(godartsass.Options{
-			DartSassEmbeddedFilename: t.binary, Timeout: node.DefaultTimeout, Stderr: t.node.Output(),
+	if s.native == nil && s.binary != "" {
+		s.native, err = godartsass.Start(godartsass.Options{
+			DartSassEmbeddedFilename: s.binary, Timeout: node.DefaultTimeout, Stderr: s.node.Output(),
 			LogEventHandler: func(event godartsass.LogEvent) {
 				if event.Type != godartsass.LogEventTypeDeprecated {
-					_, _ = fmt.Fprintln(t.node.Output(), "sass:", strings.TrimPrefix(strings.TrimPrefix(event.Message, "file://"), entryScheme+"://"))
+					_, _ = fmt.Fprintln(s.node.Output(), "sass:", strings.TrimPrefix(strings.TrimPrefix(event.Message, "file://"), entryScheme+"://"))
 				}
 			},
 		})
 	}
-	return t.native, err
+	return s.native, err
 }
 
 // findSassBinary prefers the project's sass-embedded, then its sass (for which it returns ""), then Dart Sass on the PATH.

@@ -29,6 +29,7 @@ type Plugins struct {
 	program *node.Program
 	core    func(specifier, importer string) (*Resolved, error)
 	hooks   hookLists
+	serve   bool
 }
 
 // hookLists holds the hooks of each name, in the order in which they run. The child has the same lists.
@@ -62,7 +63,11 @@ func (p *Plugins) call(export string, args, result any, notes *Notes) error {
 		Warnings []node.Error
 		Watch    []string
 	}{Value: result}
-	if err := p.node.Call(request("bridge", export, args), &answer); err != nil {
+	run := p.node.Call
+	if p.serve && export == "start" { // it runs only once, so a restarted child must repeat it
+		run = p.node.Setup
+	}
+	if err := run(request("bridge", export, args), &answer); err != nil {
 		return p.diagnose(err)
 	}
 	notes.WatchFiles = append(notes.WatchFiles, answer.Watch...)
@@ -257,7 +262,7 @@ type Output struct {
 
 // Edits are what plugins did to a build's output.
 type Edits struct {
-	Written []File // new or changed; only Path and Contents are set
+	Written []File          // new or changed; only Path and Contents are set
 	Removed map[string]bool // by path
 }
 

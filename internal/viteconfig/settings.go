@@ -8,7 +8,8 @@ import (
 // Settings are what a config and its plugins ask for. Paths are absolute, and handles are functions in the child.
 // js/settings.mjs fills them in.
 type Settings struct {
-	Root, Mode, Base  string
+	Root, Mode        string
+	Base              string // "" if not set
 	PublicDir, EnvDir string // "" if there is none
 	EnvPrefix         []string
 	Define            map[string]string
@@ -53,8 +54,8 @@ type Build struct {
 	Inputs            []Input
 	OutDir, AssetsDir string
 	KeepOutDir        bool
-	EmptyOutDir bool // the config names OutDir itself, and Vite would empty it
-	ModuleWorkers bool
+	EmptyOutDir       bool // the config names OutDir itself, and Vite would empty it
+	ModuleWorkers     bool
 	SkipPublicDir     bool
 	InlineLimit       int
 	Inline            node.Handle // (file, contents) to true, false or null, if assetsInlineLimit is a function

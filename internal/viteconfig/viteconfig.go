@@ -44,6 +44,7 @@ type Overrides struct {
 	Base      string `json:"base,omitempty"`
 	OutDir    string `json:"outDir,omitempty"`
 	PublicDir string `json:"publicDir,omitempty"`
+	Entries   bool   `json:"entries,omitempty"` // the caller names what to build, and in which form
 	SourceMap bool   `json:"sourcemap,omitempty"`
 }
 
@@ -78,7 +79,7 @@ func Load(options Options) (*Config, error) {
 	}
 	options.Node.Start() // Node takes longer to start than the config does to bundle
 	program, err := node.Bundle(options.Path, options.standIn)
-	config := &Config{Files: program.Files, Plugins: &Plugins{node: options.Node, program: program, core: options.Resolve}}
+	config := &Config{Files: program.Files, Plugins: &Plugins{node: options.Node, program: program, core: options.Resolve, serve: options.Serve}}
 	if err != nil {
 		return config, err
 	}

@@ -13,7 +13,7 @@ import { StringDecoder } from 'node:string_decoder'
  * @typedef {{ id: number, name?: string, module?: string, within?: number, value?: any, error?: Failure }} Frame
  */
 
-const [marker, descriptor] = process.argv.splice(2)
+const [marker, descriptor, timeout] = process.argv.splice(2)
 // @ts-expect-error: it is new in Node.js 22, and the types are those of 20
 module.enableCompileCache?.()
 
@@ -65,6 +65,15 @@ const input = new net.Socket(/** @type {any} */ ({ fd: 0, readable: true, writab
 input.on('close', () => process.exit(0)).resume()
 // Whoever asks for the standard input must not get at the frames.
 Object.defineProperty(process, 'stdin', { value: new net.Socket(), configurable: true })
+
+// Long work in Node's own threads, such as compression, is no hang. Any frame tells Go so.
+const interval = Number(timeout) / 4
+let used = process.cpuUsage()
+setInterval(() => {
+  const { user, system } = process.cpuUsage(used)
+  used = process.cpuUsage()
+  if ((user + system) / 1000 > interval / 50) send({ id: 0 })
+}, interval).unref()
 
 /** @param {number} within @returns {Go} */
 function goWithin(within) {

@@ -17,7 +17,7 @@ import { aliasesOf, isRecord, listOf, merge, normalizePath, processVariables, wo
  * @property {boolean} serve
  * @property {boolean} ssr
  * @property {string} mode
- * @property {{ base?: string, outDir?: string, publicDir?: string, sourcemap?: boolean }} overrides
+ * @property {{ base?: string, outDir?: string, publicDir?: string, sourcemap?: boolean, entries?: boolean }} overrides
  * @property {string[]} skip
  */
 
@@ -36,7 +36,7 @@ export function load(request, go) {
     let config = await (typeof exported === 'function' ? exported(env) : exported)
     if (!isRecord(config)) throw new Error('the config must export an object, or a function that returns one')
     env.mode = request.mode || config.mode || usual
-    const { outDir, sourcemap, ...top } = overrides
+    const { outDir, sourcemap, entries = false, ...top } = overrides
     config = merge(config, { ...top, build: merge({}, { outDir, sourcemap: config.build?.sourcemap || sourcemap }) })
 
     const call = new Call(go)
@@ -63,7 +63,7 @@ export function load(request, go) {
     const hooks = Object.fromEntries(bridged.map(name => [name, session.hooks[name].map(describe)]))
     const added = Object.entries(resolved.env).filter(([name, value]) => value !== known[name])
     const variables = Object.fromEntries(added.map(([name, value]) => [`import.meta.env.${name}`, JSON.stringify(value)]))
-    return { settings: settingsOf(resolved, config, { variables, namesOutDir: !outDir && Boolean(config.build.outDir) }, report), hooks, ...report }
+    return { settings: settingsOf(resolved, config, { variables, entries, namesOutDir: !outDir && Boolean(config.build.outDir) }, report), hooks, ...report }
   })
 }
 

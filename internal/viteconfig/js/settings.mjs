@@ -8,6 +8,7 @@ import { filterOf, isPlain, isRecord, keepFunction, listOf, normalizePath, patte
  * @typedef {import('./config.mjs').Report} Report
  * @typedef {object} Extras
  * @property {Record<string, string>} variables Definitions for what the config or a plugin added to import.meta.env.
+ * @property {boolean} entries The caller names what to build, and in which form.
  * @property {boolean} namesOutDir The output folder is the config's own choice.
  */
 
@@ -26,15 +27,16 @@ function refuseOthers(report, section, given, known) {
 }
 
 /** @param {any} config With Vite's defaults. @param {any} given Without them. @param {Extras} extras @param {Report} report */
-export function settingsOf(config, given, { variables, namesOutDir }, report) {
+export function settingsOf(config, given, { variables, entries, namesOutDir }, report) {
   const serve = config.command === 'serve'
   const vue = config.plugins.find((/** @type {any} */ plugin) => plugin.name === 'vite:vue')?.api
   const define = { ...variables, ...defineOf(config, vue?.options.features) }
   refuse(report, { 'html.cspNonce': config.html?.cspNonce, 'html.additionalAssetSources': config.html?.additionalAssetSources })
+  if (!serve && !entries) checkBuild(config, report)
   return {
     root: config.root,
     mode: config.mode,
-    base: config.base,
+    base: config.base === '/' && given.base == null ? '' : config.base,
     publicDir: config.publicDir,
     envDir: config.envDir,
     envPrefix: listOf(config.envPrefix ?? 'VITE_'),
@@ -43,7 +45,7 @@ export function settingsOf(config, given, { variables, namesOutDir }, report) {
     resolve: resolveOf(config, given, report),
     styles: stylesOf(config, vue?.options.template, report),
     cssModules: cssModulesOf(config, report),
-    build: { ...buildOf(config, serve ? { warnings: [], refusals: [] } : report), emptyOutDir: namesOutDir && config.build.emptyOutDir !== false },
+    build: { ...buildOf(config), emptyOutDir: namesOutDir && config.build.emptyOutDir !== false },
     server: serve ? serverOf(config.server, given.server, report) : {},
     vue: vueOf(config, vue, define, report),
     esbuildFlags: [...transformFlags(config, report), ...(serve ? [] : buildFlags(config.build))],
@@ -145,9 +147,8 @@ function checkBuild({ build, worker }, report) {
     ${words('banner footer intro outro').filter(name => typeof output[name] === 'string').join(' ')}`)
 }
 
-/** @param {any} config @param {Report} report */
-function buildOf(config, report) {
-  checkBuild(config, report)
+/** @param {any} config */
+function buildOf(config) {
   const { build, root, experimental } = config
   const { input = config.input, output: outputs } = build.rollupOptions
   const [output = {}] = listOf(outputs)
