@@ -20,14 +20,19 @@ func (c *Compiler) destructureProps(call, pattern *js.Node) (vanishes bool) {
 		c.fail(pattern, codeMacro, "this project's options forbid destructuring props")
 	}
 	c.props.pattern = pattern
+	var rest *js.Node
 	for _, member := range pattern.List {
 		if member.Kind == js.RestElement {
-			c.destructureRest(call, pattern, member.Left)
-			return false
+			rest = member.Left
+		} else {
+			c.destructureProp(member)
 		}
-		c.destructureProp(member)
 	}
-	return true
+	c.destructured.sortAsObject()
+	if rest != nil {
+		c.destructureRest(call, pattern, rest)
+	}
+	return rest == nil
 }
 
 func (c *Compiler) destructureProp(member *js.Node) {

@@ -70,8 +70,7 @@ func keysOf(list *js.Node, yield func(key string)) {
 
 // writeKey writes the key of a property and its colon, with quotes only if it needs them.
 func writeKey(out *splice.Buffer, key string) {
-	isIndex := key == "0" || key != "" && len(key) < 16 && key[0] != '0' && strings.Trim(key, "0123456789") == ""
-	if js.IsIdentifier(key) || isIndex {
+	if js.IsIdentifier(key) || js.IsArrayIndex(key) {
 		out.Write(key, ": ")
 		return
 	}

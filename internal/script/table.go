@@ -1,5 +1,11 @@
 package script
 
+import (
+	"slices"
+
+	"github.com/esvue/esvue/internal/js"
+)
+
 // A table holds values by name, in the order in which the names first came. Its zero value is ready.
 type table[T any] struct {
 	entries []entry[T]
@@ -46,6 +52,14 @@ func (t *table[T]) put(name string, value T) (old T, existed bool) {
 		}
 	}
 	return old, false
+}
+
+// sortAsObject puts the entries in the order in which a JavaScript object lists its keys.
+func (t *table[T]) sortAsObject() {
+	slices.SortStableFunc(t.entries, func(a, b entry[T]) int { return js.CompareKeys(a.name, b.name) })
+	for i := range len(t.index) {
+		t.index[t.entries[i].name] = i
+	}
 }
 
 func (t *table[T]) reset() {

@@ -19,6 +19,7 @@ func (c *Compiler) generateOptions() {
 	if c.in.Inline && c.in.SSR && c.in.Template != nil {
 		c.options.Write("\n  __ssrInlineRender: true,")
 	}
+	c.models.sortAsObject()
 	c.generateProps()
 	c.generateEmits()
 	if c.in.Language.TS {
