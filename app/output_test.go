@@ -43,7 +43,9 @@ func TestSeveralPagesShareChunks(t *testing.T) {
 	result := mustBuild(t, Options{Root: fixture(t, "lazy"), Inputs: []string{"index.html", "other.html"}})
 	all := ""
 	for _, file := range result.Files {
-		all += string(file.Contents)
+		if all += string(file.Contents); strings.TrimSpace(string(file.Contents)) == "" {
+			t.Errorf("%s is empty", file.Path)
+		}
 	}
 	for _, rule := range []string{"top:1px", "left:2px", "color:red"} {
 		if count := strings.Count(all, rule); count != 1 {
@@ -83,7 +85,7 @@ func TestManifest(t *testing.T) {
 		},
 		"one.js": {
 			File: "assets/one-#.js", Name: "one", Src: "one.js", IsDynamicEntry: true,
-			Imports: []string{"main.js"}, CSS: []string{"assets/shared-#.css", "assets/one-#.css"},
+			Imports: []string{"_shared-#.js", "main.js"}, CSS: []string{"assets/shared-#.css", "assets/one-#.css"},
 		},
 		"dot.png": {File: "assets/dot-#.png", Src: "dot.png"},
 	}) {

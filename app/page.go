@@ -239,7 +239,10 @@ func rewriteSrcset(list string, rewrite func(string) string) string {
 	for list != "" {
 		rest := strings.TrimLeft(list, spaces+",")
 		out.WriteString(list[:len(list)-len(rest)])
-		end := strings.IndexAny(rest+" ", spaces)
+		end := strings.IndexAny(rest, spaces)
+		if end < 0 {
+			end = len(rest)
+		}
 		url := strings.TrimRight(rest[:end], ",")
 		out.WriteString(rewrite(url))
 		descriptor, _, _ := strings.Cut(rest[len(url):], ",")
