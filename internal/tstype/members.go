@@ -1,10 +1,7 @@
 package tstype
 
 import (
-	"cmp"
-	"math"
 	"slices"
-	"strconv"
 
 	"github.com/esvue/esvue/internal/js"
 )
@@ -78,22 +75,12 @@ func (e *elements) set(m member) {
 
 // inKeyOrder returns the members as a JavaScript object lists them: array indexes first, from the lowest.
 func (e *elements) inKeyOrder() []member {
-	if !slices.ContainsFunc(e.members, func(m member) bool { return arrayIndex(m.key) != math.MaxUint32 }) {
+	if !slices.ContainsFunc(e.members, func(m member) bool { return js.IsArrayIndex(m.key) }) {
 		return e.members
 	}
 	sorted := slices.Clone(e.members)
-	slices.SortStableFunc(sorted, func(a, b member) int { return cmp.Compare(arrayIndex(a.key), arrayIndex(b.key)) })
+	slices.SortStableFunc(sorted, func(a, b member) int { return js.CompareKeys(a.key, b.key) })
 	return sorted
-}
-
-// arrayIndex returns math.MaxUint32 for a key that is none.
-func arrayIndex(key string) uint64 {
-	if key == "0" || key != "" && '1' <= key[0] && key[0] <= '9' {
-		if index, err := strconv.ParseUint(key, 10, 32); err == nil {
-			return index
-		}
-	}
-	return math.MaxUint32
 }
 
 // mergeElements joins the parts of a union or an intersection. A member is optional if any part says so.
