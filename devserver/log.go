@@ -76,6 +76,9 @@ func problemsOf(messages []api.Message) []problem {
 func problemOf(message api.Message) problem {
 	p := problem{Text: message.Text}
 	for _, note := range message.Notes {
+		if strings.HasSuffix(note.Text, "was triggered by this import") {
+			continue // esbuild says this of every error in a component
+		}
 		if at := note.Location; at != nil {
 			p.Notes += fmt.Sprintf("%s:%d: ", at.File, at.Line)
 		}

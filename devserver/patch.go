@@ -100,10 +100,8 @@ func (g *graph) isolate(build api.PluginBuild, modules []*module) {
 			return api.OnResolveResult{}, nil // esbuild finds a file's tsconfig only by resolving it itself
 		}
 		for _, m := range byPath[args.Importer] {
-			if id := m.resolve(args.Path); id != "" && args.Kind == api.ResolveJSDynamicImport {
-				return api.OnResolveResult{Namespace: lazyNamespace, Path: id}, nil
-			} else if id != "" {
-				return api.OnResolveResult{Namespace: importNamespace, Path: id}, nil
+			if id := m.resolve(args.Path); id != "" {
+				return api.OnResolveResult{Namespace: namespaceFor(args), Path: id}, nil
 			}
 		}
 		return api.OnResolveResult{External: true}, nil
@@ -118,11 +116,24 @@ func (g *graph) isolate(build api.PluginBuild, modules []*module) {
 		return `export * from "registry"; export default __esvue.exports(` + js.Quote(id) + ").default"
 	})
 	onLoad(build, registryNamespace, func(id string) string {
-		return "module.exports = __esvue.exports(" + js.Quote(id) + ")"
+		return "module.exports = __esvue.toCommonJS(" + js.Quote(id) + ")"
 	})
 	onLoad(build, lazyNamespace, func(id string) string {
 		return "export const then = (done, fail) => __esvue.load(" + js.Quote(id) + ").then(done, fail)"
 	})
+}
+
+// namespaceFor chooses what stands for an import of a patched module. Under Node's rules, which esbuild follows for
+// scripts in a package of type "module", the default export of CommonJS is the whole of it. Components are exempt, so
+// they can do with one module for each import instead of two.
+func namespaceFor(args api.OnResolveArgs) string {
+	switch {
+	case args.Kind == api.ResolveJSDynamicImport:
+		return lazyNamespace
+	case strings.HasSuffix(args.Importer, ".vue"):
+		return registryNamespace
+	}
+	return importNamespace
 }
 
 // refresh is the short way from a saved file to the graph: it loads only the given modules again. It reports false,

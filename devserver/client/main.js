@@ -142,6 +142,9 @@ globalThis.__esvue = {
     return Object.defineProperty({ ...registry.exportsOf(id) }, Symbol.toStringTag, { value: 'Module' })
   },
 
+  /** A module's live exports, marked so that esbuild finds their default. @param {string} id */
+  toCommonJS: id => Object.create(null, { ...Object.getOwnPropertyDescriptors(registry.exportsOf(id)), __esModule: { value: true } }),
+
   /** @param {any} exports */
   fromCommonJS: exports => (exports?.__esModule ? exports : { ...exports, default: exports }),
 }
