@@ -92,9 +92,8 @@ func (c *Context) processPath(e *Expr) {
 	e.Kind = CompoundExpression
 	first, _, _ := strings.Cut(e.source, ".")
 	if len(c.scope) > 0 {
-		// Vue takes a property for a mention of the local variable of the same name.
 		for name := range strings.SplitSeq(e.source, ".") {
-			e.scopeRef = max(e.scopeRef, c.scopeRefOf(name))
+			c.noteMention(e, name)
 		}
 	}
 	if canPrefix(first) && !c.InScope(first) {
@@ -109,18 +108,31 @@ func (c *Context) processTree(e *Expr) {
 			return
 		}
 		e.Kind = CompoundExpression
-		ref := c.scopeRefOf(id.Text)
-		e.scopeRef = max(e.scopeRef, ref)
+		inScope := c.noteMention(e, id.Text)
 		variable := id.Reference && canPrefix(id.Text)
 		if variable || id.Parent.Is(js.CallExpression) || id.Parent.Is(js.NewExpression) || id.Parent.Is(js.MemberExpression) {
 			e.ConstType = NotConstant
 		}
-		if variable && !id.Local && ref == 0 {
+		if variable && !id.Local && !inScope {
 			c.rewriteIdentifier(id)
 		} else if id.Type != nil || id.Has(js.Optional) { // so a typed parameter works beside a plain script too
 			c.edits = append(c.edits, edit{start: id.Start, end: id.End, name: id.Text})
 		}
 	})
+}
+
+// noteMention records a name in e, and reports whether a local variable has it. Vue errs on the side of updating:
+// it counts the names of properties too and, in the vnodes that SSR makes of slots, those that every object has.
+func (c *Context) noteMention(e *Expr, name string) (inScope bool) {
+	ref := c.scopeRefOf(name)
+	e.scopeRef = max(e.scopeRef, ref)
+	if c.opts.SSR && !c.ssr {
+		switch name {
+		case "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf", "__proto__":
+			e.scopeRef = scopeRefAt(0)
+		}
+	}
+	return ref != 0
 }
 
 func (c *Context) addEdit(change edit, start, end int) {
