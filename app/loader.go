@@ -243,6 +243,7 @@ func (l *loader) finishScript(module *plugin.Module) error {
 		return err
 	}
 	if isScript(module.Loader) {
+		loosenBarrel(module)
 		if err := l.expand(module); err != nil {
 			return err
 		}
