@@ -3,6 +3,7 @@ package devserver
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/esvue/esvue/app"
@@ -14,7 +15,6 @@ const (
 	red   = "rgb(255, 0, 0)"
 	green = "rgb(0, 128, 0)"
 	blue  = "rgb(0, 0, 255)"
-	black = "rgb(0, 0, 0)"
 )
 
 const counters = `
@@ -217,6 +217,91 @@ h1 { width: 100px }
 	s.wantNoReload()
 }
 
+func TestBlocksInOtherFiles(t *testing.T) {
+	s := browse(t, `
+-- src/App.vue --
+<template src="./app.html" /><script src="./app.js" /><style scoped src="./card.css" />
+-- src/app.html --
+<h1 @click="n++">{{ word }} {{ n }}</h1><Other />
+-- src/app.js --
+import Other from './Other.vue'
+export default { components: { Other }, data: () => ({ n: 0, word: 'one' }) }
+-- src/Other.vue --
+<template><div><h2>other</h2></div></template><style scoped src="./card.css" /><style src="./plain.css" />
+-- src/card.css --
+h1, h2 { color: red }
+-- src/plain.css --
+h2 { width: 10px }
+`)
+	s.Click("h1")
+	for _, color := range [][]string{{"red", "blue", blue}, {"blue", "green", green}} {
+		s.edit("src/card.css", color[0], color[1])
+		s.WantStyle("h1", "color", color[2])
+		s.WantStyle("h2", "color", color[2])
+	}
+	s.edit("src/plain.css", "10px", "20px")
+	s.WantStyle("h2", "width", "20px")
+	s.edit("src/app.html", "{{ word }}", "({{ word }})")
+	s.WantText("h1", "(one) 1")
+	s.edit("src/app.js", "one", "two")
+	s.WantText("h1", "(two) 0")
+	s.wantNoReload()
+}
+
+func TestOtherKindsOfModule(t *testing.T) {
+	s := browse(t, `
+-- index.html --
+<link rel="stylesheet" href="/src/page.css"><div id="app"></div><my-tag></my-tag>
+<script type="module">import '/src/main.ts'; document.title = 'inline'</script>
+-- src/App.vue --
+<script setup>
+import { defineCustomElement, ref } from 'vue'
+import Tag from './Tag.ce.vue'
+import Jsx from './Jsx'
+import text from './text.md?raw'
+import Echo from './echo?worker'
+import { linked } from '../../outside/linked'
+if (!customElements.get('my-tag')) customElements.define('my-tag', defineCustomElement(Tag))
+const heard = ref('')
+new Echo().onmessage = event => (heard.value = event.data)
+const wide = '10px', wider = '20px'
+</script>
+<template><h1>{{ text.trim() }} {{ heard }} {{ linked }} <Jsx /></h1></template>
+<style>h1 { width: v-bind(wide) }</style>
+-- src/page.css --
+h1 { color: red }
+-- src/Tag.ce.vue --
+<template><b>tag</b></template><style>b { color: red }</style>
+-- src/Jsx.tsx --
+export default () => <i>d1</i>
+-- src/text.md --
+a1
+-- src/echo.js --
+import { word } from './word'
+postMessage(word)
+-- src/word.js --
+export const word = 'b1'
+-- ../outside/linked.js --
+export const linked = 'c1'
+`)
+	want := "a1 b1 c1 d1"
+	for file, letter := range map[string]string{"src/text.md": "a", "src/word.js": "b", "../outside/linked.js": "c", "src/Jsx.tsx": "d"} {
+		s.WantText("h1", want)
+		s.edit(file, letter+"1", letter+"2")
+		want = strings.Replace(want, letter+"1", letter+"2", 1)
+	}
+	s.WantText("h1", want)
+	s.edit("src/page.css", "red", "blue")
+	s.WantStyle("h1", "color", blue)
+	s.edit("src/App.vue", "v-bind(wide)", "v-bind(wider)")
+	s.WantStyle("h1", "width", "20px")
+	s.edit("src/Tag.ce.vue", "red", "blue")
+	s.Want("getComputedStyle(document.querySelector('my-tag').shadowRoot.querySelector('b')).color", blue)
+	s.wantNoReload()
+	s.edit("index.html", "'inline'", "'edited'")
+	s.Want("document.title", "edited")
+}
+
 func TestSassPartial(t *testing.T) {
 	s := browse(t, `
 -- src/App.vue --
@@ -341,8 +426,11 @@ import legacy from './legacy.cjs'
 import shout from 'old-package'
 import { extra } from './Extra.vue'
 import { ping } from './ping'
+import { modern } from './uses.mjs'
+import { same } from 'both/a.mjs'
+import { also } from 'both/b.cjs'
 </script>
-<template><h1>{{ shout(legacy()) }} {{ extra }} {{ ping() }}</h1></template>
+<template><h1>{{ shout(legacy()) }} {{ same(also(modern(extra))) }} {{ ping() }}</h1></template>
 -- src/legacy.cjs --
 module.exports = () => 'a' // the last line is a comment
 -- src/Extra.vue --
@@ -357,6 +445,15 @@ export const ping = () => pong()
 -- src/pong.js --
 import { word } from './ping'
 export const pong = () => word
+-- src/uses.mjs --
+import shout from 'old-package'
+import { same } from 'both/a.mjs'
+import { also } from 'both/b.cjs'
+export const modern = text => same(also(text))
+-- node_modules/both/a.mjs --
+export const same = value => value
+-- node_modules/both/b.cjs --
+exports.also = value => value
 -- node_modules/old-package/index.js --
 module.exports = text => text.toUpperCase()
 `)
@@ -365,9 +462,11 @@ module.exports = text => text.toUpperCase()
 	s.WantText("h1", "X b c")
 	s.edit("src/Extra.vue", "'b'", "'y'")
 	s.WantText("h1", "X y c")
+	s.edit("src/uses.mjs", "also(text)", "also(shout(text))")
+	s.WantText("h1", "X Y c")
 	s.wantNoReload()
 	s.edit("src/ping.js", "'c'", "'z'")
-	s.WantText("h1", "X y z")
+	s.WantText("h1", "X Y z")
 }
 
 func TestChangesThatReload(t *testing.T) {

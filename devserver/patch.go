@@ -12,13 +12,16 @@ import (
 	"github.com/esvue/esvue/internal/js"
 )
 
-// Namespaces of the modules that surround a patched one. A path in them is a module's id.
+// Namespaces of the modules that surround a patched one. A path in the last three is a module's id and standInExt.
 const (
 	patchNamespace    = "esvue-patch"    // imports it, so that the output has no export statement
 	importNamespace   = "esvue-import"   // an ES module with the exports that the page has for an import
 	registryNamespace = "esvue-registry" // the same as CommonJS, whose names esbuild need not know
 	lazyNamespace     = "esvue-lazy"     // what import() resolves to
 )
+
+// standInExt keeps esbuild from taking the end of an id, such as ".mjs", for the format of its stand-in.
+const standInExt = ".js"
 
 // A patch is one module alone, as a script that takes its imports from the page's registry.
 type patch struct {
@@ -33,7 +36,7 @@ type patch struct {
 // buildPatches loads modules again, and returns for each what the loader made of it and its patch. The patch of
 // one that has its known hash is empty. After an error both results are nil.
 func (s *Server) buildPatches(modules []*module, known map[string]string) (map[string]*load, map[string]*patch) {
-	options := s.buildOptions(func(build api.PluginBuild) { s.graph.isolate(build, modules) })
+	options := s.buildOptions(func(build api.PluginBuild) { isolate(build, modules) })
 	for i := range modules {
 		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{
 			InputPath: patchNamespace + ":" + strconv.Itoa(i), OutputPath: strconv.Itoa(i),
@@ -64,7 +67,7 @@ func (s *Server) buildPatches(modules []*module, known map[string]string) (map[s
 		outside := meta.Outputs[path.Join(ownFolder, "out", name)].Imports
 		patches[m.id] = &patch{
 			code: string(code[name]),
-			settled: len(outside) == 0 && slices.EqualFunc(m.imports, edgesOf(meta.Inputs[m.id].Imports), func(a, b edge) bool {
+			settled: slices.EqualFunc(m.imports, edgesOf(meta.Inputs[m.id].Imports), func(a, b edge) bool {
 				return a.specifier == b.specifier && a.lazy == b.lazy
 			}),
 			runnable: !slices.ContainsFunc(outside, func(in metaImport) bool { return in.Kind != "dynamic-import" }),
@@ -73,14 +76,11 @@ func (s *Server) buildPatches(modules []*module, known map[string]string) (map[s
 	return loads, patches
 }
 
-// isolate answers each import of the patched modules from the graph, with no look at the disk.
-func (g *graph) isolate(build api.PluginBuild, modules []*module) {
+// isolate answers the known imports of the patched modules from the graph, with no look at the disk.
+func isolate(build api.PluginBuild, modules []*module) {
 	byPath := map[string][]*module{}
 	for _, m := range modules {
 		byPath[m.path] = append(byPath[m.path], m)
-		if m.suffix != "" {
-			byPath[m.path+m.suffix] = append(byPath[m.path+m.suffix], m)
-		}
 	}
 	patched := func(index string) *module {
 		i, _ := strconv.Atoi(index) // written by buildPatches
@@ -101,10 +101,10 @@ func (g *graph) isolate(build api.PluginBuild, modules []*module) {
 		}
 		for _, m := range byPath[args.Importer] {
 			if id := m.resolve(args.Path); id != "" {
-				return api.OnResolveResult{Namespace: namespaceFor(args), Path: id}, nil
+				return api.OnResolveResult{Namespace: namespaceFor(args), Path: id + standInExt}, nil
 			}
 		}
-		return api.OnResolveResult{External: true}, nil
+		return api.OnResolveResult{}, nil // a new or external import, or a plugin's own question
 	})
 
 	build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: patchNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
@@ -112,14 +112,24 @@ func (g *graph) isolate(build api.PluginBuild, modules []*module) {
 		code := "import " + js.Quote("./"+filepath.Base(m.path))
 		return api.OnLoadResult{Contents: &code, ResolveDir: filepath.Dir(m.path)}, nil
 	})
-	onLoad(build, importNamespace, func(id string) string {
+	standIn := func(namespace string, generate func(id string) string) {
+		onLoad(build, namespace, func(path string) string { return generate(strings.TrimSuffix(path, standInExt)) })
+	}
+	standIn(importNamespace, func(id string) string {
 		return `export * from "registry"; export default __esvue.exports(` + js.Quote(id) + ").default"
 	})
-	onLoad(build, registryNamespace, func(id string) string {
+	standIn(registryNamespace, func(id string) string {
 		return "module.exports = __esvue.toCommonJS(" + js.Quote(id) + ")"
 	})
-	onLoad(build, lazyNamespace, func(id string) string {
+	standIn(lazyNamespace, func(id string) string {
 		return "export const then = (done, fail) => __esvue.load(" + js.Quote(id) + ").then(done, fail)"
+	})
+	// A new import leaves the patch unsettled, so what it leads to is not worth loading.
+	build.OnLoad(api.OnLoadOptions{Filter: "^"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+		if slices.ContainsFunc(byPath[args.Path], func(m *module) bool { return m.suffix == args.Suffix }) {
+			return api.OnLoadResult{}, nil
+		}
+		return api.OnLoadResult{Contents: new("module.exports = {}")}, nil
 	})
 }
 

@@ -82,7 +82,13 @@ func (r *recorder) record(known map[string]string, build func()) map[string]*loa
 	return loads
 }
 
-func addressOf(m *plugin.Module) address { return address{m.Namespace, m.Path, m.Suffix} }
+// addressOf knows that a block belongs to its component's file, also when its text is in the file that src names.
+func addressOf(m *plugin.Module) address {
+	if m.Block != nil && m.Component != nil {
+		return address{m.Namespace, m.Component.Path, m.Suffix}
+	}
+	return address{m.Namespace, m.Path, m.Suffix}
+}
 
 func (r *recorder) style(m *plugin.Module, sheet app.Sheet) string {
 	id := addressOf(m).id(r.root)
@@ -105,7 +111,7 @@ func (r *recorder) script(m *plugin.Module) error {
 	l := &load{address: addressOf(m), kind: kindScript, files: slices.Clone(m.WatchFiles), dirs: slices.Clone(m.WatchDirs)}
 	l.Hash = hash(m.Code)
 	if filepath.IsAbs(m.Path) {
-		l.files = append(l.files, m.Path)
+		l.files = append(l.files, slices.Compact([]string{l.path, m.Path})...)
 	}
 	id := l.id(r.root)
 	r.mu.Lock()
