@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/evanw/esbuild/pkg/api"
+
 	"github.com/esvue/esvue/internal/testkit"
 )
 
@@ -49,6 +51,30 @@ func TestConfigForDevelopment(t *testing.T) {
 	wantEqual(t, fmt.Sprint(server.Port, server.Proxy[0].ChangeOrigin, server.Proxy[1].ChangeOrigin, err)+rewritten, "4100 true false <nil>/users")
 	if !slices.Contains(project.ConfigFiles(), filepath.Join(root, "config", "release.ts")) {
 		t.Errorf("what the config imports is not among %v", project.ConfigFiles())
+	}
+}
+
+func TestWhatALoadHookReadsIsWatched(t *testing.T) {
+	testkit.Program(t, "node")
+	root := testkit.Dir(t, `
+-- vite.config.mjs --
+import { readFile } from 'node:fs/promises'
+export default { plugins: [{ name: 'words', resolveId: id => '\0' + id, load: async id => (id === '\0words' ? await readFile('words.txt', 'utf8') : null) }] }
+-- words.txt --
+export default 1
+`)
+	project, err := OpenDev(Options{Root: root}, DevStages{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = project.Close() }()
+	build := project.BuildOptions()
+	build.Stdin = &api.StdinOptions{Contents: "import 'words'", ResolveDir: root}
+	if err := errorOf(api.Build(build).Errors); err != nil {
+		t.Fatal(err)
+	}
+	if files, _ := project.Watched(); !slices.Contains(files, filepath.Join(root, "words.txt")) {
+		t.Errorf("it is not among %v", files)
 	}
 }
 

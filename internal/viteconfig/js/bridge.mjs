@@ -50,7 +50,7 @@ export const resolveId = served(async (/** @type {{ hooks: number[], specifier: 
 
 export const load = served(async (/** @type {{ hooks: number[], id: string }} */ { hooks, id }, call) => {
   for (const hook of hooks) {
-    const result = await call.run(session.hooks.load[hook], [id, { ssr: session.ssr }], { id })
+    const result = await session.recordingReads(call.watch, () => call.run(session.hooks.load[hook], [id, { ssr: session.ssr }], { id }))
     if (result != null) return changeOf(hook, result)
   }
 })

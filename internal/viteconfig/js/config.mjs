@@ -22,12 +22,13 @@ import { aliasesOf, isRecord, listOf, merge, normalizePath, processVariables, wo
  */
 
 /** @param {Request} request @param {Go} go */
-export function load(request, go) {
+export async function load(request, go) {
   const { program, serve, ssr, overrides, skip } = request
   const usual = serve ? 'development' : 'production'
   const givenNodeEnv = process.env.NODE_ENV
   process.env.NODE_ENV ||= usual
   installStandIns(program.path, go)
+  if (serve) session.recordingReads = (await import('./reads.mjs')).noticeReads()
   Object.assign(session, { ssr, serve, viteVersion: viteVersion(program.path) })
 
   return runProgram(program, async exported => {

@@ -18,6 +18,8 @@ export const session = {
   ssr: false,
   serve: false,
   viteVersion: '',
+  /** @type {<T>(files: string[], work: () => T) => T} For a development server, see reads.mjs. */
+  recordingReads: (_, work) => work(),
 
   /** @type {Record<string, any>} The output so far, by path. Until it is generated, only emitted assets. */
   bundle: {},
