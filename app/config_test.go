@@ -131,6 +131,27 @@ func TestConfigProblems(t *testing.T) {
 	wantError(t, Options{Root: testkit.Dir(t, smallApp), Config: "absent.js"}, "cannot read the config")
 }
 
+func TestAnOldTargetKeepsLazyChunks(t *testing.T) {
+	testkit.Program(t, "node")
+	page := visit(t, Options{Root: testkit.Dir(t, `
+-- vite.config.mjs --
+export default { base: './', build: { target: 'es2015', minify: 'terser', terserOptions: { compress: { drop_console: true } } } }
+-- index.html --
+<p></p><script type="module" src="/main.js"></script>
+-- main.js --
+console.error('dropped')
+import('./lazy.js').then(async lazy => (document.querySelector('p').textContent = await lazy?.text()))
+-- lazy.js --
+import './lazy.css'
+export const text = async () => 'loaded ' + import.meta.url.includes('lazy')
+-- lazy.css --
+p { order: 3 }
+`)})
+	page.WantText("p", "loaded true")
+	page.WantStyle("p", "order", "3")
+	page.WantNoProblems()
+}
+
 func TestSkipPlugins(t *testing.T) {
 	testkit.Program(t, "node")
 	root := testkit.Dir(t, smallApp+`-- vite.config.cjs --

@@ -38,7 +38,7 @@ func (p *Project) newLoader(workers []string) *loader {
 	if options.Preprocess == nil {
 		options.Preprocess = l.watching(l.preprocessBlock)
 	}
-	if p.hooks.load != nil || p.hooks.transform != nil {
+	if options.CustomBlock != nil || p.hooks.load != nil || p.hooks.transform != nil {
 		options.CustomBlock = l.watching(chain(options.CustomBlock, l.transformCustomBlock))
 	}
 	l.vue = plugin.New(options)
@@ -222,7 +222,7 @@ func (l *loader) transformCustomBlock(module *plugin.Module) error {
 			return err
 		}
 	}
-	return nil
+	return l.devStage(module)
 }
 
 func (l *loader) loadScript(module *plugin.Module) error {

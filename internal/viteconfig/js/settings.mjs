@@ -131,6 +131,7 @@ function checkBuild({ build, worker }, report) {
     'build.lib': build.lib,
     'build.ssr': typeof build.ssr === 'string',
     'build.ssrManifest': build.ssrManifest,
+    'build.write: false': !build.write,
     'build.license': build.license,
     'worker.plugins': typeof worker.plugins === 'function' ? worker.plugins() : worker.plugins,
     'build.rollupOptions.transform.inject': bundler.transform?.inject,
@@ -222,7 +223,8 @@ function buildFlags({ minify, sourcemap, target, terserOptions, rollupOptions })
     (!minify || output.minify === false) && '--minify=false',
     (sourcemap || output.sourcemap) && `--sourcemap=${maps[sourcemap || output.sourcemap]}`,
     output.sourcemapExcludeSources && '--sources-content=false',
-    targets.length && `--target=${targets}`,
+    // Whatever the target, the output is ES modules that load each other.
+    ...(targets.length ? [`--target=${targets}`, '--supported:dynamic-import=true', '--supported:import-meta=true'] : []),
     (compress.drop_console === true || compress.dropConsole) && '--drop:console',
     (compress.drop_debugger || compress.dropDebugger) && '--drop:debugger',
     ...(Array.isArray(compress.drop_console) ? compress.drop_console.map((/** @type {string} */ name) => `--pure:console.${name}`) : []),
