@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -274,11 +273,7 @@ func (l *loader) stripTypes(module *plugin.Module) error {
 		options.Sourcemap = api.SourceMapExternal
 	}
 	if config := l.disk.Load().tsconfigs.For(module.Path); config != nil && !l.inPackage(module.Path) {
-		text, err := os.ReadFile(config.Path)
-		if err != nil {
-			return err
-		}
-		options.TsconfigRaw = string(text)
+		options.TsconfigRaw = config.Emit
 	}
 	result := api.Transform(module.Code, options)
 	if len(result.Errors) > 0 {

@@ -19,8 +19,10 @@ type Config struct {
 	RootDirs         []string
 	CustomConditions []string
 
-	Module, ModuleResolution, Target, JSX           string // in lower case
-	JSXFactory, JSXFragmentFactory, JSXImportSource string
+	Module, ModuleResolution, Target string // in lower case
+
+	// Emit is the text of a config that extends nothing, with the options that change what TypeScript compiles to.
+	Emit string
 
 	// Sources holds Path and each file that it extends, for watching.
 	Sources []string

@@ -2,6 +2,7 @@ package tsconfig
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -175,15 +176,28 @@ func (l *loader) paths(s setting) []string {
 	return paths
 }
 
+func (l *loader) emitOptions() string {
+	options := map[string]any{}
+	for _, name := range []string{
+		"experimentalDecorators", "importsNotUsedAsValues", "preserveValueImports", "target", "useDefineForClassFields", "verbatimModuleSyntax",
+	} {
+		switch value := l.options[name]; value.Kind() {
+		case 't', 'f':
+			options[name] = value.Kind() == 't'
+		case '"':
+			options[name] = value.Text()
+		}
+	}
+	text, _ := json.Marshal(map[string]any{"compilerOptions": options}) // strings and booleans always encode
+	return string(text)
+}
+
 func (l *loader) readOptions() {
 	c := l.config
 	c.Module = strings.ToLower(l.options["module"].Text())
 	c.ModuleResolution = strings.ToLower(l.options["moduleResolution"].Text())
 	c.Target = strings.ToLower(l.options["target"].Text())
-	c.JSX = strings.ToLower(l.options["jsx"].Text())
-	c.JSXFactory = l.options["jsxFactory"].Text()
-	c.JSXFragmentFactory = l.options["jsxFragmentFactory"].Text()
-	c.JSXImportSource = l.options["jsxImportSource"].Text()
+	c.Emit = l.emitOptions()
 	c.CustomConditions = l.options["customConditions"].Strings()
 	c.RootDirs = l.paths(l.options["rootDirs"])
 	if base := l.options["baseUrl"]; base.Kind() == '"' {

@@ -51,11 +51,11 @@ func TestForChoosesAmongReferences(t *testing.T) {
 func TestExtends(t *testing.T) {
 	dir := testkit.Dir(t, `
 -- app/tsconfig.json --
-{ "extends": ["@org/config/dom", "preset", "mapped/strict", "../shared/paths"], "compilerOptions": { "jsxFactory": null } }
+{ "extends": ["@org/config/dom", "preset", "mapped/strict", "../shared/paths"], "compilerOptions": { "verbatimModuleSyntax": null } }
 -- shared/paths.json --
-{ "compilerOptions": { "jsx": "Preserve", "paths": { "lib": ["./lib"], "@/*": ["${configDir}/src/*"] } } }
+{ "compilerOptions": { "target": "ES2022", "paths": { "lib": ["./lib"], "@/*": ["${configDir}/src/*"] } } }
 -- node_modules/@org/config/dom.json --
-{ "compilerOptions": { "jsx": "react", "jsxImportSource": "vue", "jsxFactory": "h" } }
+{ "compilerOptions": { "target": "ES5", "experimentalDecorators": true, "verbatimModuleSyntax": true } }
 -- node_modules/preset/tsconfig.json --
 { "compilerOptions": { "module": "ESNext" } }
 -- node_modules/mapped/package.json --
@@ -65,10 +65,10 @@ func TestExtends(t *testing.T) {
 `)
 	c := tsconfig.NewCache(nil).Load(filepath.Join(dir, "app", "tsconfig.json"))
 	got := []string{
-		c.JSX, c.JSXImportSource, c.JSXFactory, c.Module, c.ModuleResolution,
+		c.Emit, c.Module, c.ModuleResolution,
 		relative(dir, c.Candidates("lib")...), relative(dir, c.Candidates("@/a/b")...),
 	}
-	want := []string{"preserve", "vue", "", "esnext", "bundler", "shared/lib", "app/src/a/b"}
+	want := []string{`{"compilerOptions":{"experimentalDecorators":true,"target":"ES2022"}}`, "esnext", "bundler", "shared/lib", "app/src/a/b"}
 	if diff := cmp.Diff(want, got); diff != "" || len(c.Errors) > 0 || len(c.Sources) != 5 {
 		t.Errorf("errors %v, sources %v (-want +got):\n%s", c.Errors, c.Sources, diff)
 	}
