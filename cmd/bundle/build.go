@@ -51,7 +51,7 @@ func runBuild(ctx context.Context, args []string, stdout, stderr io.Writer) int 
 		return b.keepBuilding(ctx)
 	}
 
-	delayGC(256)
+	prepareHeap(256, true)
 	project, status := b.open(ctx, start)
 	if project == nil {
 		return status

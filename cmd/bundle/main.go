@@ -6,8 +6,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"syscall"
 )
 
@@ -39,15 +37,4 @@ func run(args []string, stdout, stderr io.Writer) int {
 		return runDev(ctx, args[1:], stdout, stderr)
 	}
 	return runBuild(ctx, args, stdout, stderr)
-}
-
-// delayGC lets the heap reach about this many megabytes before the first collection, which most runs then never pay
-// for. Later ones come as usual, so that a large job's memory stays in proportion. GOGC overrides it.
-func delayGC(megabytes int) {
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	const firstHeap = 4 // megabytes, at 100 percent
-	debug.SetGCPercent(100 * megabytes / firstHeap)
-	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, 150)
 }
