@@ -221,6 +221,9 @@ func (l *loader) transformCustomBlock(module *plugin.Module) error {
 			return err
 		}
 	}
+	if module.Loader == api.LoaderNone {
+		return l.exportDefault(module, "undefined") // nothing wants the block, but a patch of its component imports it
+	}
 	return l.devStage(module)
 }
 

@@ -158,9 +158,9 @@ func (s *Server) assess(c *change, path string) {
 		}
 	}
 	switch {
+	case s.graph.unstaged[relative(s.loads.root, path)]:
+		c.reload = true
 	case isFile && s.isRead(path):
-	case !s.isRead(path) && s.graph.modules[relative(s.loads.root, path)] != nil:
-		c.reload = true // it has not passed through the loader's stages
 	case s.isRead(path) || s.graph.stems[stem(path)] || s.graph.stems[path]:
 		c.whole = true // it has gone, or may take the place of another file
 	case s.inputs[path]:

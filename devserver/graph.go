@@ -64,16 +64,25 @@ type graph struct {
 	readers map[string][]*module // by file
 	listers map[string][]*module // by folder, for what is made from the files beneath one
 	stems   map[string]bool      // paths that an import may leave an extension or "/index" off
+
+	// Files, by their paths from the root, of modules that the loader's stages never saw, so that no hash tells of a change.
+	unstaged map[string]bool
 }
 
 func newGraph(meta metafile, loads map[string]*load) *graph {
-	g := &graph{modules: make(map[string]*module, len(meta.Inputs)), readers: map[string][]*module{}, listers: map[string][]*module{}, stems: map[string]bool{}}
+	g := &graph{
+		modules: make(map[string]*module, len(meta.Inputs)),
+		readers: map[string][]*module{}, listers: map[string][]*module{}, stems: map[string]bool{}, unstaged: map[string]bool{},
+	}
 	for name, input := range meta.Inputs {
 		m := &module{id: withoutAttributes(name), imports: edgesOf(input.Imports)}
 		if l := loads[m.id]; l != nil {
 			g.setLoad(m, l)
 		} else if strings.HasPrefix(m.id, packageNamespace+":") {
 			m.kind = kindPackage
+		} else {
+			file, _, _ := strings.Cut(m.id, "?")
+			g.unstaged[file] = true
 		}
 		g.modules[m.id] = m
 	}

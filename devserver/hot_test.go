@@ -302,6 +302,33 @@ export const linked = 'c1'
 	s.Want("document.title", "edited")
 }
 
+func TestCustomBlocks(t *testing.T) {
+	s := browse(t, `
+-- vite.config.js --
+const transform = (code, id) => (id.includes('type=label') ? 'export default c => { c.label = ' + JSON.stringify(code) + ' }' : null)
+export default { plugins: [{ name: 'labels', transform }] }
+-- src/App.vue --
+<script setup>import data from './data.json' with { type: 'json' }; import Child from './Child.vue'</script>
+<template><Child /><h2>{{ data }}</h2></template>
+-- src/Child.vue --
+<template><h1>first {{ $options.label }}</h1></template>
+<label>one</label>
+<docs>No plugin wants this.</docs>
+-- src/data.json --
+1
+`)
+	s.WantText("h1", "first one")
+	s.edit("src/Child.vue", "first", "second")
+	s.WantText("h1", "second one")
+	s.edit("src/Child.vue", ">one<", ">two<")
+	s.WantText("h1", "second two")
+	s.wantNoReload()
+
+	// An import attribute takes a file past the loader.
+	s.write("src/data.json", "2")
+	s.WantText("h2", "2")
+}
+
 func TestSassPartial(t *testing.T) {
 	s := browse(t, `
 -- src/App.vue --

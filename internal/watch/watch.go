@@ -158,6 +158,9 @@ func (w *Watcher) track(event fsnotify.Event) (wanted bool, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	path := event.Name
+	if event.Op == fsnotify.Write && w.added[path] {
+		return false, nil // Windows says this of a folder whenever one of its entries changes
+	}
 	wanted = w.files[path] || w.folders[filepath.Dir(path)] || w.added[path]
 	if event.Has(fsnotify.Remove|fsnotify.Rename) && w.added[path] {
 		for dir := range w.added {
