@@ -122,6 +122,7 @@ func (c *Context) resolveComponent(n *Node) (*Expr, helper) {
 	if dot := strings.IndexByte(tag, '.'); code == "" && dot > 0 {
 		if namespace := c.setupReference(tag[:dot]); namespace != "" {
 			code = c.concat(namespace, tag[dot:])
+			c.parseExpression(c.code(c.concat("_", tag[dot:])).at(n.Span), asExpression, &c.reporter)
 		}
 	}
 	if code == "" {

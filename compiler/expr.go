@@ -113,6 +113,8 @@ func (e *Expr) isKind(kind ExprKind) bool { return e != nil && e.Kind == kind }
 
 func (e *Expr) isStatic() bool { return e != nil && e.Static }
 
+func (e *Expr) isBlank() bool { return e.Kind == SimpleExpression && !e.Static && isBlank(e.Content) }
+
 func (e *Expr) isName(name string) bool { return e != nil && e.Static && e.Content == name }
 
 func (e *Expr) isCallOf(h helper) bool { return e != nil && e.callee == h }

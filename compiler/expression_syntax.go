@@ -25,20 +25,25 @@ func (a *arena) parseExpression(e *Expr, form syntax, r *reporter) {
 	}
 	code := e.Content
 	e.source, e.ast, e.flags = code, nil, e.flags&^isInvalid|isParsed
-	if isSimpleIdentifier(code) || form == asExpression && isPlainPath(code) || isBlank(code) {
+	isName := isBareKey(code) || isSimpleIdentifier(code) && js.IsIdentifier(code)
+	if isName && form != asParams || form == asExpression && isPlainPath(code) || isBlank(code) {
 		return
 	}
 	var err error
 	// Whatever the script's language, Vue reads templates as TypeScript.
-	switch opts := (js.Options{TS: true}); form {
-	case asParams:
+	switch opts := (js.Options{TS: true}); {
+	case isName:
+		if isReservedWord(code) || isReservedInModules(code) {
+			err = &js.Error{Message: code + " is a reserved word, and cannot name a variable"}
+		}
+	case form == asParams:
 		e.ast, err = a.js.Params(code, 0, len(code), opts)
-	case asStatements:
+	case form == asStatements:
 		e.ast, err = a.js.Statements(code, 0, len(code), opts)
 	default:
 		e.ast, err = a.js.Expression(code, 0, len(code), opts)
 	}
-	if err == nil && form != asStatements {
+	if err == nil && !isName && form != asStatements {
 		err = refuseLastLineComment(code, a.js.Comments())
 	}
 	if syntaxError, failed := errors.AsType[*js.Error](err); failed {
@@ -102,6 +107,14 @@ func isReservedWord(name string) bool {
 	case "break", "case", "catch", "class", "const", "continue", "debugger", "default", "delete", "do", "else", "enum",
 		"export", "extends", "false", "finally", "for", "function", "if", "import", "in", "instanceof", "new", "null",
 		"return", "super", "switch", "this", "throw", "true", "try", "typeof", "var", "void", "while", "with":
+		return true
+	}
+	return false
+}
+
+func isReservedInModules(name string) bool {
+	switch name {
+	case "arguments", "await", "eval", "implements", "interface", "let", "package", "private", "protected", "public", "static", "yield":
 		return true
 	}
 	return false

@@ -56,7 +56,7 @@ func (g *generator) writeNode(n *Node) {
 	case Interpolation:
 		g.mark(n.Span)
 		g.openCall(g.helpers.use(hToDisplayString))
-		g.writeExpr(n.Exp)
+		g.writeList([]*Expr{n.Exp}, false)
 		g.write(")")
 	case CompoundText:
 		for i, part := range n.Children {
@@ -82,9 +82,12 @@ func (g *generator) writeExpr(e *Expr) {
 	case RawCode:
 		g.write(e.Content)
 	case SimpleExpression:
-		if e.Static {
+		switch {
+		case e.Static:
 			g.out = js.AppendQuoted(g.out, e.Content)
-		} else {
+		case e.isBlank():
+			g.fail(&errExpression, e.Span, "it is empty")
+		default:
 			g.writeCode(e)
 		}
 	case CompoundExpression:
@@ -101,13 +104,13 @@ func (g *generator) writeExpr(e *Expr) {
 		} else {
 			g.openCall(e.Content)
 		}
-		g.writeList(e.Items)
+		g.writeList(e.Items, false)
 		g.write(")")
 	case ObjectExpression:
 		g.writeObject(e.Items)
 	case ArrayExpression:
 		g.write("[")
-		g.writeList(e.Items)
+		g.writeList(e.Items, true)
 		g.write("]")
 	case FunctionExpression:
 		g.writeArrow(e)
@@ -146,12 +149,26 @@ func (g *generator) writeCode(e *Expr) {
 	g.write(e.Content)
 }
 
-func (g *generator) writeList(items []*Expr) {
+// writeList lets a directive's value be empty where JavaScript allows that: at the end, and in an array with holes.
+func (g *generator) writeList(items []*Expr, holes bool) {
 	for i, item := range items {
 		if i > 0 {
 			g.write(", ")
 		}
-		g.writeExpr(item)
+		if !item.isBlank() || !holes && i < len(items)-1 {
+			g.writeExpr(item)
+		}
+	}
+}
+
+// writeOperand writes an expression where a comma would end it.
+func (g *generator) writeOperand(e *Expr) {
+	if e.ast.Is(js.SequenceExpression) {
+		g.write("(")
+		g.writeExpr(e)
+		g.write(")")
+	} else {
+		g.writeExpr(e)
 	}
 }
 
@@ -242,7 +259,7 @@ func (g *generator) writeObject(items []*Expr) {
 		switch key := items[i]; {
 		case !key.Static:
 			g.write("[")
-			g.writeExpr(key)
+			g.writeOperand(key)
 			g.write("]")
 		case isBareKey(key.Content):
 			g.write(key.Content)
@@ -250,7 +267,7 @@ func (g *generator) writeObject(items []*Expr) {
 			g.out = js.AppendQuoted(g.out, key.Content)
 		}
 		g.write(": ")
-		g.writeExpr(items[i+1])
+		g.writeOperand(items[i+1])
 	}
 	g.write(" }")
 }
@@ -270,7 +287,7 @@ func (g *generator) writeArrow(e *Expr) {
 		g.write("(")
 	}
 	g.write("(")
-	g.writeList(e.Items[:len(e.Items)-1])
+	g.writeList(e.Items[:len(e.Items)-1], false)
 	g.write(") => ")
 	if e.has(returnsInBlock) {
 		g.write("{")

@@ -18,7 +18,7 @@ func (c *Context) expandSameNameBinds(n *Node) {
 }
 
 func transformBind(c *Context, _ *Node, dir *Prop) DirectiveResult {
-	if dir.Exp == nil || dir.Exp.Kind == SimpleExpression && isBlank(dir.Exp.Content) {
+	if dir.Exp == nil || dir.Exp.isBlank() {
 		c.fail(&errBindNoExp, dir.Span)
 		return DirectiveResult{}
 	}

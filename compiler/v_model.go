@@ -72,7 +72,7 @@ func (c *Context) modelAssignment(dir *Prop) *Expr {
 		wrong = &errModelOnConst
 	case exp.has(isInvalid): // already reported
 		return nil
-	case !mayBeRef && !c.isMemberExpression(exp, asExpression):
+	case !mayBeRef && !c.isMemberExpression(exp, asExpression), js.Unwrap(exp.ast).Is(js.OptionalMemberExpression):
 		wrong = &errModelMalformed
 	case c.prefixes && c.InScope(name):
 		wrong = &errModelOnScope

@@ -1,6 +1,10 @@
 package compiler
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/esvue/esvue/internal/js"
+)
 
 func transformOn(c *Context, n *Node, dir *Prop) DirectiveResult {
 	if dir.Exp == nil && len(dir.Modifiers) == 0 {
@@ -55,6 +59,9 @@ func (c *Context) handler(n *Node, dir *Prop) (handler *Expr, cached bool) {
 	form := syntaxOf(dir, exp.Content)
 	isMethod := c.isMemberExpression(exp, form)
 	isStatement := !isMethod && !exp.isFunction()
+	if !isStatement && exp.ast.Is(js.Program) && (len(exp.ast.List) > 1 || exp.source[exp.ast.List[0].End-1] == ';') {
+		c.fail(&errExpression, exp.Span, `a handler that is a function cannot be followed by ";"`)
+	}
 
 	scope := len(c.scope)
 	if isStatement {

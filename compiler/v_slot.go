@@ -171,7 +171,7 @@ func (b *slotsBuilder) slotBranch(condition, name, fn *Expr) *Expr {
 	b.push(entry, b.str("key"))
 	b.push(entry, b.str(b.number(b.branchCount)))
 	b.branchCount++
-	if condition == nil {
+	if condition == nil || condition.isBlank() && b.branchCount > 1 { // some preprocessors write v-else=""
 		return entry
 	}
 	return b.expr(ConditionalExpression, condition, entry, b.raw("undefined"))

@@ -12,6 +12,11 @@ func FuzzCompile(f *testing.F) {
 	for i, source := range append(goldenSources(f), card) {
 		f.Add(source, uint8(i))
 	}
+	for _, file := range []string{"directives", "markup", "ssr"} {
+		for pair := range slices.Chunk(readArchive(f, "../../compiler/testdata/"+file).Files, 2) {
+			f.Add("<template>"+string(pair[0].Data)+"</template><script setup>let loose; const { maybe } = use()</script>", uint8(len(pair[0].Data)))
+		}
+	}
 	f.Fuzz(func(t *testing.T, source string, mode uint8) {
 		options := Options{
 			Filename: "A.vue", Production: mode&1 != 0, SSR: mode&2 != 0, CustomElement: mode&4 != 0,

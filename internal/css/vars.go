@@ -63,6 +63,9 @@ func VarName(id, expr string, production, ssr bool) string {
 				}
 			}
 		}
+		if c == '\n' || c == '\r' { // neither a name in CSS nor a string in a script can hold one
+			c = '_'
+		}
 		name = append(name, c)
 	}
 	return string(name)
