@@ -34,7 +34,7 @@ func loosenBarrel(module *plugin.Module) {
 	}
 	edited, mappings := edits.Apply(module.WantsMap)
 	if module.Code = edited; module.WantsMap {
-		module.Maps = append(module.Maps, string(sourcemap.New(edited, mappings, sourcemap.Source{Name: module.Path, Text: code}).JSON()))
+		module.Maps = append(module.Maps, string(sourcemap.Encode(edited, mappings, sourcemap.Source{Name: module.Path, Text: code})))
 	}
 }
 

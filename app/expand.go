@@ -42,7 +42,7 @@ func (l *loader) expand(module *plugin.Module) error {
 	}
 	if result.Changed && module.WantsMap {
 		source := sourcemap.Source{Name: module.Path, Text: module.Code}
-		module.Maps = append(module.Maps, string(sourcemap.New(result.Code, result.Mappings, source).JSON()))
+		module.Maps = append(module.Maps, string(sourcemap.Encode(result.Code, result.Mappings, source)))
 	}
 	if result.Changed {
 		module.Code = result.Code

@@ -21,6 +21,8 @@ type arena struct {
 	propLists  slab.Slab[*Prop]
 	exprLists  slab.Slab[*Expr]
 	properties slab.Slab[Property]
+	marks      slab.Slab[Mapping]
+	markLists  slab.Slab[[]Mapping]
 	names      slab.Slab[string]
 	text       []byte // only ever appended to, so strings may point into it
 
@@ -31,8 +33,8 @@ type arena struct {
 	pendingProps []*Prop
 	openElements []openElement
 	edits        []edit
+	pendingMarks []Mapping
 	scope        []string
-	scratch      []byte
 }
 
 const (
@@ -54,10 +56,12 @@ func (a *arena) release() {
 	a.exprLists.Reset()
 	a.properties.Reset()
 	a.names.Reset()
+	a.marks.Reset()
+	a.markLists.Reset()
 	a.js.Reset()
 	a.text = a.text[:0]
-	if cap(a.text) > maxKeptBytes || cap(a.scratch) > maxKeptBytes {
-		a.text, a.scratch = nil, nil
+	if cap(a.text) > maxKeptBytes {
+		a.text = nil
 	}
 	arenas.Put(a)
 }

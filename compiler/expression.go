@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/esvue/esvue/internal/js"
@@ -226,7 +227,7 @@ func (c *Context) applyEdits(e *Expr) {
 	// A chain of assignments to variables that may hold refs doubles at each link.
 	s := splicer{e: e, out: c.room(size), limit: 256 * size}
 	if c.opts.SourceMap && e.End > 0 {
-		s.marks = make([]Mapping, 0, 8)
+		s.marks = slices.Grow(c.pendingMarks[:0], 16)
 	}
 	s.write(0, int32(len(e.source)), c.edits)
 	if len(s.out) > s.limit {
@@ -234,7 +235,8 @@ func (c *Context) applyEdits(e *Expr) {
 	}
 	e.Content = c.keep(s.out)
 	if s.marks != nil {
-		e.marks = new(s.marks)
+		e.marks, c.pendingMarks = c.markLists.New(), s.marks
+		*e.marks = c.marks.Copy(s.marks)
 	}
 }
 

@@ -3,6 +3,7 @@ package compiler
 import (
 	"cmp"
 	"strconv"
+	"sync"
 
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/js"
@@ -11,45 +12,51 @@ import (
 
 // generate writes the hoists and the function's body first, since only then is it known what they import.
 func generate(ast *AST, opts *Options) Result {
-	g := generator{reporter: reporter{file: ast.File}, ast: ast, opts: opts, out: ast.arena.scratch[:0], helpers: ast.helpers}
+	g := generators.Get().(*generator)
+	defer g.release()
+	g.file, g.ast, g.opts, g.helpers = ast.File, ast, opts, ast.helpers
 	if ast.Root.Codegen == nil {
 		g.fail(&errNotReady, diag.Span{})
 		return Result{AST: ast, Diagnostics: g.diagnostics}
 	}
 	g.writeHoists()
-	hoists := piece{0, len(g.out), g.takeMappings()}
+	hoists := piece{0, len(g.out), g.mappings}
 	g.writeBody()
-	body := piece{hoists.end, len(g.out), g.takeMappings()}
+	body := piece{hoists.end, len(g.out), g.mappings[len(hoists.mappings):]}
 	if g.diagnostics.HasErrors() {
 		return Result{AST: ast, Diagnostics: g.diagnostics}
 	}
 
-	start := len(g.out)
+	start, firstMapping := len(g.out), len(g.mappings)
 	g.writeImports()
 	g.copy(hoists, start)
 	preamble := len(g.out) - start
 	if opts.Inline {
-		g.mappings = g.mappings[:0]
+		firstMapping = len(g.mappings)
 		g.writeFunction(body, start+preamble)
 	} else {
 		g.writeFunction(body, start)
 		preamble = 0
 	}
 	text := string(g.out[start:])
-	ast.arena.scratch = g.out
-	return Result{Preamble: text[:preamble], Code: text[preamble:], AST: ast, Mappings: g.mappings, helpers: g.helpers}
+	mappings := append([]Mapping(nil), g.mappings[firstMapping:]...)
+	return Result{Preamble: text[:preamble], Code: text[preamble:], AST: ast, Mappings: mappings, helpers: g.helpers}
+}
+
+// generators keep their buffers. They are no part of a tree's arena, which is not recycled once a user has seen it.
+var generators = sync.Pool{New: func() any { return new(generator) }}
+
+func (g *generator) release() {
+	if cap(g.out) <= maxKeptBytes {
+		*g = generator{out: g.out[:0], mappings: g.mappings[:0]}
+		generators.Put(g)
+	}
 }
 
 // A piece is out[start:end], with its mappings as they are there.
 type piece struct {
 	start, end int
 	mappings   []Mapping
-}
-
-func (g *generator) takeMappings() []Mapping {
-	mappings := g.mappings
-	g.mappings = nil
-	return mappings
 }
 
 // copy writes a piece again, in a text that starts at out[origin].

@@ -106,11 +106,10 @@ func isKnownAttribute(name string, ns Namespace) bool {
 
 // staticRun makes the node that stands for a run, or returns nil if a constant in it takes JavaScript to work out.
 func (c *Context) staticRun(run []*Node, listIsCached bool) *Node {
-	w := htmlWriter{Context: c, html: c.scratch[:0]}
+	w := htmlWriter{Context: c, html: make([]byte, 0, 1024)}
 	for _, n := range run {
 		w.writeNode(n)
 	}
-	c.scratch = w.html
 	if w.failed {
 		return nil
 	}

@@ -166,5 +166,5 @@ func (m *Module) takeFile(text string) {
 // mapBlock starts a block's maps with the one from its text to its place in its file.
 func mapBlock(m *Module) {
 	mappings := sourcemap.AppendCopy(nil, m.Code, 0, int(m.Block.Offset))
-	m.Maps = append(m.Maps, string(sourcemap.New(m.Code, mappings, sourcemap.Source{Name: m.Path, Text: m.Block.File.Text}).JSON()))
+	m.Maps = append(m.Maps, string(sourcemap.Encode(m.Code, mappings, sourcemap.Source{Name: m.Path, Text: m.Block.File.Text})))
 }

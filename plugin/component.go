@@ -23,6 +23,7 @@ type compiled struct {
 }
 
 func (b *build) loadComponent(args api.OnLoadArgs) api.OnLoadResult {
+	growStack(false)
 	m := &Module{Path: args.Path, Namespace: args.Namespace, Suffix: args.Suffix, WantsMap: b.sourceMap}
 	c := b.compileModule(m)
 	if c == nil {
@@ -35,7 +36,7 @@ func (b *build) loadComponent(args api.OnLoadArgs) api.OnLoadResult {
 
 	m.Component, m.Code, m.Loader = &c.component, c.Module, loaderOf(c.Lang)
 	if m.WantsMap {
-		m.Maps = append(m.Maps, c.sourceMap)
+		m.Maps, m.compilerMap = append(m.Maps, c.sourceMap), c.sourceMap
 	}
 	if m.Loader == api.LoaderJSX || m.Loader == api.LoaderTSX {
 		m.Code += b.jsxPragma(m.Code)
@@ -104,7 +105,7 @@ func (b *build) compile(m *Module) (*compiled, []string) {
 	c.Result = sfc.Compile(m.Code, options)
 	c.component = Component{Path: m.Path, ID: c.ID, Hashes: c.Hashes}
 	if m.WantsMap && !c.Diagnostics.HasErrors() {
-		c.sourceMap = string(c.SourceMap(m.Path))
+		c.sourceMap = string(c.SourceMap(sourceName(m.Path)))
 	}
 	if template.module == nil {
 		return c, c.Dependencies

@@ -44,6 +44,8 @@ type Module struct {
 
 	// An error ends the chain.
 	Errors, Warnings []api.Message
+
+	compilerMap string
 }
 
 // A Block is a top-level element of a .vue file.

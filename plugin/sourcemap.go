@@ -13,11 +13,28 @@ import (
 
 // sourceMapComment composes the module's maps into the comment from which esbuild reads an input's map.
 func (m *Module) sourceMapComment() (string, error) {
+	whole, err := m.wholeMap()
+	if err != nil {
+		return "", err
+	}
+	switch m.Loader {
+	case api.LoaderJS, api.LoaderJSX, api.LoaderTS, api.LoaderTSX:
+		return "\n//# sourceMappingURL=" + sourcemap.URL(whole) + "\n", nil
+	case api.LoaderCSS, api.LoaderLocalCSS, api.LoaderGlobalCSS:
+		return "\n/*# sourceMappingURL=" + sourcemap.URL(whole) + " */\n", nil
+	}
+	return "", nil
+}
+
+func (m *Module) wholeMap() ([]byte, error) {
+	if len(m.Maps) == 1 && m.Maps[0] == m.compilerMap { // it is as esbuild wants it already
+		return []byte(m.compilerMap), nil
+	}
 	var whole *sourcemap.Map
 	for _, text := range m.Maps {
 		later, err := sourcemap.Decode([]byte(text))
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		own := m.ownSource(later)
 		switch {
@@ -29,17 +46,9 @@ func (m *Module) sourceMapComment() (string, error) {
 		whole = later
 	}
 	for i, source := range whole.Sources {
-		if filepath.IsAbs(source.Name) {
-			whole.Sources[i].Name = fileURL(source.Name)
-		}
+		whole.Sources[i].Name = sourceName(source.Name)
 	}
-	switch m.Loader {
-	case api.LoaderJS, api.LoaderJSX, api.LoaderTS, api.LoaderTSX:
-		return "\n//# sourceMappingURL=" + whole.URL() + "\n", nil
-	case api.LoaderCSS, api.LoaderLocalCSS, api.LoaderGlobalCSS:
-		return "\n/*# sourceMappingURL=" + whole.URL() + " */\n", nil
-	}
-	return "", nil
+	return whole.JSON(), nil
 }
 
 // ownSource finds, among the sources of a step's map, the text that the step was given. Without one it is -1: a
@@ -47,7 +56,7 @@ func (m *Module) sourceMapComment() (string, error) {
 func (m *Module) ownSource(step *sourcemap.Map) int {
 	own := slices.IndexFunc(step.Sources, func(source sourcemap.Source) bool {
 		name := filepath.FromSlash(source.Name)
-		return name == m.Path || strings.HasPrefix(name, m.Path+"?")
+		return name == m.Path || source.Name == sourceName(m.Path) || strings.HasPrefix(name, m.Path+"?")
 	})
 	if own < 0 && len(step.Sources) == 1 && !filepath.IsAbs(step.Sources[0].Name) {
 		return 0
@@ -55,7 +64,14 @@ func (m *Module) ownSource(step *sourcemap.Map) int {
 	return own
 }
 
-// fileURL is how a map names a file to esbuild, which would take a path's "#" and "%" for those of a URL.
+// sourceName is how a map names a file to esbuild, which would take a path's "#" and "%" for those of a URL.
+func sourceName(path string) string {
+	if !filepath.IsAbs(path) {
+		return path
+	}
+	return fileURL(path)
+}
+
 func fileURL(path string) string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }

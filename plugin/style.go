@@ -71,7 +71,7 @@ func (b *build) compileStyle(m *Module, c *compiled, block *sfc.Block) {
 	m.report(style.Diagnostics)
 	m.WatchFiles = append(m.WatchFiles, style.Dependencies...)
 	if m.WantsMap {
-		m.Maps = append(m.Maps, string(sourcemap.New(style.Code, style.Mappings, sourcemap.Source{Name: m.Path, Text: m.Code}).JSON()))
+		m.Maps = append(m.Maps, string(sourcemap.Encode(style.Code, style.Mappings, sourcemap.Source{Name: m.Path, Text: m.Code})))
 	}
 	m.Code = style.Code
 	if block.Module != "" {

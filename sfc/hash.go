@@ -2,28 +2,27 @@ package sfc
 
 import (
 	"encoding/hex"
-	"hash"
-	"hash/fnv"
-	"io"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/esvue/esvue/internal/casing"
 )
 
 // A digest hashes a sequence of texts. Carriage returns do not count, so that a checkout on Windows hashes the same.
-type digest struct{ hash.Hash64 }
+type digest struct{ *xxhash.Digest }
 
 func newDigest(texts ...string) digest {
-	d := digest{fnv.New64a()}
+	d := digest{xxhash.New()}
 	d.add(texts...)
 	return d
 }
 
 func (d digest) add(texts ...string) {
 	for _, text := range texts {
-		_, _ = io.WriteString(d.Hash64, strings.ReplaceAll(text, "\r", "")) // a hash never fails
-		_, _ = d.Write([]byte{0})
+		_, _ = d.WriteString(strings.ReplaceAll(text, "\r", "")) // a hash never fails
+		_, _ = d.WriteString("\x00")
 	}
 }
 
@@ -40,9 +39,7 @@ func defaultID(o *Options, source string) string {
 	if o.Production {
 		d.add(source)
 	}
-	// FNV mixes its last bytes into few bits: a multiplication spreads them over the half that is kept.
-	mixed := d.Sum64() * 0x9e3779b97f4a7c15
-	return hex.EncodeToString([]byte{byte(mixed >> 56), byte(mixed >> 48), byte(mixed >> 40), byte(mixed >> 32)})
+	return hex.EncodeToString(d.Sum(nil)[:4])
 }
 
 // isValidID reports whether an id can stand as it is in an attribute's name, a selector and a string.

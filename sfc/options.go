@@ -119,5 +119,5 @@ type Hashes struct {
 
 // SourceMap returns the version 3 source map of Module, as JSON, in which the .vue file is called source.
 func (r *Result) SourceMap(source string) []byte {
-	return sourcemap.New(r.Module, r.Mappings, sourcemap.Source{Name: source, Text: r.File.Text}).JSON()
+	return sourcemap.Encode(r.Module, r.Mappings, sourcemap.Source{Name: source, Text: r.File.Text})
 }

@@ -2,10 +2,10 @@
 package slab
 
 const (
-	firstBlock = 32
+	firstBlock = 16
 	maxBlock   = 1024
 	// maxKept bounds the blocks that survive a Reset, so that one huge file does not pin its memory.
-	maxKept = 32
+	maxKept = 40
 )
 
 // A Slab hands out zeroed values of T. Its zero value is ready; it is not safe for concurrent use.
@@ -60,7 +60,7 @@ func (s *Slab[T]) Append(list []T, item T) []T {
 func (s *Slab[T]) advance(n int) {
 	for {
 		if s.next == len(s.blocks) {
-			size := min(max(firstBlock, 2*len(s.block), n), maxBlock)
+			size := min(max(firstBlock, len(s.block)*3/2, n), maxBlock)
 			s.blocks = append(s.blocks, make([]T, size))
 		}
 		s.block, s.used = s.blocks[s.next], 0

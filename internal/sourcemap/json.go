@@ -8,12 +8,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/esvue/esvue/internal/js"
 )
 
 // document is a Map as JSON has it.
 type document struct {
-	Version        int       `json:"version"`
-	SourceRoot     string    `json:"sourceRoot,omitempty"`
+	SourceRoot     string    `json:"sourceRoot"`
 	Sources        []string  `json:"sources"`
 	SourcesContent []*string `json:"sourcesContent"`
 	Names          []string  `json:"names"`
@@ -22,26 +23,26 @@ type document struct {
 
 // JSON encodes the map.
 func (m *Map) JSON() []byte {
-	doc := document{
-		Version:        3,
-		Sources:        make([]string, len(m.Sources)),
-		SourcesContent: make([]*string, len(m.Sources)),
-		Names:          append([]string{}, m.Names...),
-		Mappings:       string(encodeSegments(m.Segments)),
+	e := newEncoder(m.Sources, m.Names, len(m.Segments))
+	for _, s := range m.Segments {
+		e.add(s)
 	}
-	for i, source := range m.Sources {
-		doc.Sources[i] = source.Name
-		if source.Text != "" {
-			doc.SourcesContent[i] = &m.Sources[i].Text
-		}
-	}
-	data, _ := json.Marshal(doc) // strings and numbers always encode
-	return data
+	return e.finish()
 }
 
-// URL returns the map as a data URL, for a sourceMappingURL comment.
-func (m *Map) URL() string {
-	return "data:application/json;base64," + base64.StdEncoding.EncodeToString(m.JSON())
+// Encode is New(generated, mappings, source).JSON(), without the Map in between.
+func Encode(generated string, mappings []Mapping, source Source) []byte {
+	e := newEncoder([]Source{source}, nil, len(mappings))
+	to, from := NewLines(generated), NewLines(source.Text)
+	for _, m := range mappings {
+		e.add(segmentOf(m, to, from))
+	}
+	return e.finish()
+}
+
+// URL returns a map's JSON as a data URL, for a sourceMappingURL comment.
+func URL(encoded []byte) string {
+	return "data:application/json;base64," + base64.StdEncoding.EncodeToString(encoded)
 }
 
 // Decode reads a version 3 map. Its sourceRoot becomes part of each source's name.
@@ -69,20 +70,53 @@ func Decode(data []byte) (*Map, error) {
 	return m, nil
 }
 
-func encodeSegments(segments []Segment) []byte {
-	out := make([]byte, 0, 6*len(segments))
-	var last Segment // each field is written as its change from here
-	for i, s := range segments {
-		if i > 0 && s.GeneratedLine == last.GeneratedLine {
-			out = append(out, ',')
+// An encoder writes a map's JSON into one buffer. Through encoding/json that would take longer than compiling.
+type encoder struct {
+	out  []byte
+	last Segment // each field is written as its change from here
+}
+
+func newEncoder(sources []Source, names []string, segments int) encoder {
+	size := 256 + 6*segments
+	for _, source := range sources {
+		size += len(source.Name) + len(source.Text)*9/8
+	}
+	out := append(make([]byte, 0, size), `{"version":3,"sources":[`...)
+	for _, source := range sources {
+		out = js.AppendQuoted(separate(out), source.Name)
+	}
+	out = append(out, `],"sourcesContent":[`...)
+	for _, source := range sources {
+		if source.Text == "" {
+			out = append(separate(out), "null"...)
+		} else {
+			out = js.AppendQuoted(separate(out), source.Text)
 		}
-		for ; last.GeneratedLine < s.GeneratedLine; last.GeneratedLine++ {
-			out, last.GeneratedColumn = append(out, ';'), 0
-		}
-		out, last.GeneratedColumn = appendVLQ(out, s.GeneratedColumn-last.GeneratedColumn), s.GeneratedColumn
-		if s.Source == Unmapped {
-			continue
-		}
+	}
+	out = append(out, `],"names":[`...)
+	for _, name := range names {
+		out = js.AppendQuoted(separate(out), name)
+	}
+	return encoder{out: append(out, `],"mappings":"`...)}
+}
+
+func separate(list []byte) []byte {
+	if list[len(list)-1] == '[' {
+		return list
+	}
+	return append(list, ',')
+}
+
+func (e *encoder) add(s Segment) {
+	out, last := e.out, &e.last
+	if s.GeneratedLine == last.GeneratedLine && out[len(out)-1] != '"' {
+		out = append(out, ',')
+	}
+	for ; last.GeneratedLine < s.GeneratedLine; last.GeneratedLine++ {
+		out, last.GeneratedColumn = append(out, ';'), 0
+	}
+	out, last.GeneratedColumn = appendVLQ(out, s.GeneratedColumn-last.GeneratedColumn), s.GeneratedColumn
+	if s.Source != Unmapped {
 		out, last.Source = appendVLQ(out, s.Source-last.Source), s.Source
 		out, last.Line = appendVLQ(out, s.Line-last.Line), s.Line
 		out, last.Column = appendVLQ(out, s.Column-last.Column), s.Column
@@ -90,8 +124,10 @@ func encodeSegments(segments []Segment) []byte {
 			out, last.Name = appendVLQ(out, s.Name-last.Name), s.Name
 		}
 	}
-	return out
+	e.out = out
 }
+
+func (e *encoder) finish() []byte { return append(e.out, `"}`...) }
 
 func (m *Map) decodeSegments(text string) (ok bool) {
 	var last Segment

@@ -1,6 +1,8 @@
 package sourcemap
 
 import (
+	"encoding/binary"
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -11,7 +13,10 @@ import (
 type Lines struct {
 	text   string
 	starts []int32
-	line   int // of the last look-up: the next is usually close by
+
+	// The last look-up's line, text[start:end], which is usually the next one's too.
+	line       int
+	start, end int32
 
 	// units[i] is the number of UTF-16 code units before byte i*stride, so that a column on a long line takes no long
 	// count. It is nil for ASCII text, where a byte is a unit.
@@ -23,18 +28,13 @@ const stride = 16
 // NewLines indexes text. As in JavaScript, LF, CR, CRLF, U+2028 and U+2029 each end a line.
 func NewLines(text string) *Lines {
 	l := &Lines{text: text, starts: make([]int32, 1, strings.Count(text, "\n")+1)}
-	ascii := true
-	for i := range len(text) {
-		switch c := text[i]; {
-		case c > '\r' && c < utf8.RuneSelf:
-		case c == '\n', c == '\r' && !strings.HasPrefix(text[i+1:], "\n"):
-			l.starts = append(l.starts, int32(i+1))
-		case c >= utf8.RuneSelf:
-			ascii = false
-			if strings.HasPrefix(text[i:], "\u2028") || strings.HasPrefix(text[i:], "\u2029") {
-				l.starts = append(l.starts, int32(i+3))
-			}
-		}
+	ascii := isASCII(text)
+	l.addStarts("\n")
+	if strings.Count(text, "\r") > strings.Count(text, "\r\n") || !ascii && (strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029")) {
+		l.addStarts("\r")
+		l.addStarts("\u2028")
+		l.addStarts("\u2029")
+		slices.Sort(l.starts)
 	}
 	if !ascii {
 		l.units = make([]int32, len(text)/stride+1)
@@ -45,8 +45,34 @@ func NewLines(text string) *Lines {
 	return l
 }
 
+func (l *Lines) addStarts(lineEnd string) {
+	for at := 0; ; {
+		i := strings.Index(l.text[at:], lineEnd)
+		if i < 0 {
+			return
+		}
+		if at += i + len(lineEnd); lineEnd != "\r" || !strings.HasPrefix(l.text[at:], "\n") {
+			l.starts = append(l.starts, int32(at))
+		}
+	}
+}
+
+func isASCII(text string) bool {
+	var all uint64
+	for ; len(text) >= 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64([]byte(text[:8]))
+	}
+	for i := range len(text) {
+		all |= uint64(text[i])
+	}
+	return all&0x8080808080808080 == 0
+}
+
 // countUnits counts by leading bytes, so text may begin or end in the middle of a character.
 func countUnits(text string) (n int32) {
+	if isASCII(text) {
+		return int32(len(text))
+	}
 	for i := range len(text) {
 		if utf8.RuneStart(text[i]) {
 			n++
@@ -65,7 +91,7 @@ func (l *Lines) unitsBefore(offset int32) int32 {
 	return l.units[offset/stride] + countUnits(l.text[offset-offset%stride:offset])
 }
 
-func (l *Lines) end(line int) int32 {
+func (l *Lines) endOf(line int) int32 {
 	if line+1 < len(l.starts) {
 		return l.starts[line+1] - 1
 	}
@@ -74,14 +100,26 @@ func (l *Lines) end(line int) int32 {
 
 // Position finds the line and column of a byte offset, which it clamps to the text.
 func (l *Lines) Position(offset int32) (line, column int32) {
+	if offset < l.start || offset >= l.end {
+		offset = l.seek(offset)
+	}
+	if l.units == nil {
+		return int32(l.line), offset - l.start
+	}
+	return int32(l.line), l.unitsBefore(offset) - l.unitsBefore(l.start)
+}
+
+func (l *Lines) seek(offset int32) (clamped int32) {
 	offset = min(max(offset, 0), int32(len(l.text)))
-	if offset > l.end(l.line) {
+	if offset > l.endOf(l.line) {
 		l.line++
 	}
-	if offset < l.starts[l.line] || offset > l.end(l.line) {
-		l.line = sort.Search(len(l.starts), func(i int) bool { return l.starts[i] > offset }) - 1
+	if offset < l.starts[l.line] || offset > l.endOf(l.line) {
+		next, _ := slices.BinarySearch(l.starts, offset+1)
+		l.line = next - 1
 	}
-	return int32(l.line), l.unitsBefore(offset) - l.unitsBefore(l.starts[l.line])
+	l.start, l.end = l.starts[l.line], l.endOf(l.line)+1
+	return offset
 }
 
 // Offset finds the byte at a line and column, which it clamps to the text and the line.
@@ -90,7 +128,7 @@ func (l *Lines) Offset(line, column int32) int32 {
 		return int32(len(l.text))
 	}
 	line, column = max(line, 0), max(column, 0)
-	start, end := l.starts[line], l.end(int(line))
+	start, end := l.starts[line], l.endOf(int(line))
 	if l.units == nil {
 		return start + min(column, end-start)
 	}

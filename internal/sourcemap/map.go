@@ -29,15 +29,19 @@ func New(generated string, mappings []Mapping, source Source) *Map {
 	to, from := NewLines(generated), NewLines(source.Text)
 	segments := make([]Segment, len(mappings))
 	for i, m := range mappings {
-		s := &segments[i]
-		s.GeneratedLine, s.GeneratedColumn = to.Position(m.Generated)
-		s.Source, s.Name = Unmapped, Unmapped
-		if m.Original != Unmapped {
-			s.Source = 0
-			s.Line, s.Column = from.Position(m.Original)
-		}
+		segments[i] = segmentOf(m, to, from)
 	}
 	return &Map{Sources: []Source{source}, Segments: segments}
+}
+
+func segmentOf(m Mapping, to, from *Lines) Segment {
+	s := Segment{Source: Unmapped, Name: Unmapped}
+	s.GeneratedLine, s.GeneratedColumn = to.Position(m.Generated)
+	if m.Original != Unmapped {
+		s.Source = 0
+		s.Line, s.Column = from.Position(m.Original)
+	}
+	return s
 }
 
 // Mappings is the reverse of New: it gives byte offsets from generated into original, the text of Sources[source].
