@@ -116,3 +116,19 @@ func TestTabsReconnectAfterARestart(t *testing.T) {
 	restart()
 	page.WantText("h1", "again")
 }
+
+func TestDeadChildIsReportedAndRestarted(t *testing.T) {
+	s := browse(t, `
+-- vite.config.js --
+const transform = code => (code.includes('FATAL') ? process.exit(3) : code.replace('WORD', 'plugged'))
+export default { plugins: [{ name: 'mortal', transform }] }
+-- src/App.vue --
+<template><h1>one WORD</h1></template>
+`)
+	s.WantText("h1", "one plugged")
+	s.edit("src/App.vue", "one", "FATAL")
+	s.wantOverlay("exit status 3")
+	s.edit("src/App.vue", "FATAL", "two")
+	s.WantText("h1", "two plugged")
+	s.wantNoOverlay()
+}
