@@ -1,18 +1,18 @@
 package fscache
 
 import (
-	"strings"
+	"path/filepath"
 	"sync"
 	"syscall"
 )
 
 var readBuffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
-// ReadText is ReadFile for a file that is read once. A component of ordinary size takes three system calls, where
+// ReadText is ReadFile for a file that is read once. A source file of ordinary size takes three system calls, where
 // os.ReadFile takes about ten: builds read thousands.
 func ReadText(path string) (string, error) {
 	// A short read is the end of a regular file, but not of a pipe such as /dev/stdin.
-	if strings.HasSuffix(path, ".vue") {
+	if filepath.Ext(path) != "" {
 		if text, ok := readSmall(path); ok {
 			return text, nil
 		}

@@ -122,15 +122,15 @@ func isTypeScript(extension string) bool {
 }
 
 func (v *view) read(path string) *source {
-	text, err := v.fs.ReadFile(path)
+	text, err := fscache.ReadText(path)
 	if err != nil {
 		v.cache.parsed.Delete(path)
 		return brokenSource(&diag.File{Name: path}, 0, err.Error())
 	}
-	if kept, ok := v.cache.parsed.Load(path); ok && kept.(*source).file.Text == string(text) {
+	if kept, ok := v.cache.parsed.Load(path); ok && kept.(*source).file.Text == text {
 		return kept.(*source)
 	}
-	parsed := parseSource(&diag.File{Name: path, Text: string(text)}, v.cache.options.Blocks)
+	parsed := parseSource(&diag.File{Name: path, Text: text}, v.cache.options.Blocks)
 	v.cache.parsed.Store(path, parsed)
 	return parsed
 }
