@@ -127,6 +127,9 @@ func (c configured) takeGeneral() {
 	fill(&o.EnvDir, s.EnvDir)
 	fillList(&o.EnvPrefix, s.EnvPrefix)
 	o.Define = under(s.Define, o.Define)
+	if len(s.SheetFlags) > 0 {
+		c.sheetFlags = slices.Concat(s.EsbuildFlags, s.SheetFlags, o.EsbuildFlags)
+	}
 	o.EsbuildFlags = slices.Concat(s.EsbuildFlags, o.EsbuildFlags)
 	if o.AssetsInclude == nil {
 		o.AssetsInclude = c.matcher(s.AssetsInclude)
@@ -274,6 +277,9 @@ func (c configured) takeVue() {
 	o, s := &c.options.Vue, c.config.Vue
 	fill(&o.Filter, s.Components)
 	fill(&o.SeparateRender, s.SeparateRender)
+	if o.Exclude == nil {
+		o.Exclude = c.matcher(s.Excluded)
+	}
 	if o.CustomElement == nil {
 		o.CustomElement = c.matcher(s.CustomElements)
 	}

@@ -180,3 +180,58 @@ module.exports = ({ word }) => ({ transform: code => code.replace(/<b v-show=\{\
 		t.Errorf("the plugin did not see the component's JSX:\n%s", code)
 	}
 }
+
+func TestSheetsHaveTheirOwnMinifyingAndTarget(t *testing.T) {
+	testkit.Program(t, "node")
+	for _, test := range []struct {
+		build, flag, want string
+	}{
+		{`{}`, "", "p{inset:0}\n"},
+		{`{ cssTarget: 'chrome61' }`, "", "p{top:0;right:0;bottom:0;left:0}\n"},
+		{`{ target: 'chrome61', cssTarget: 'chrome120' }`, "", "p{inset:0}\n"},
+		{`{ cssMinify: false }`, "", "p {\n  inset: 0;\n}\n"},
+		{`{ cssMinify: false }`, "--minify", "p{inset:0}\n"},
+		{`{ minify: false, cssMinify: 'lightningcss' }`, "", "p{inset:0}\n"},
+	} {
+		root := testkit.Dir(t, smallApp+"-- vite.config.mjs --\nexport default { build: "+test.build+" }")
+		testkit.Write(t, root, "src/style.css", "p { inset: 0 }")
+		result := mustBuild(t, Options{Root: root, EsbuildFlags: strings.Fields(test.flag)})
+		wantEqual(t, contentsOf(t, result, "assets/index-#.css"), test.want)
+	}
+}
+
+func TestOptionsOfPluginVue(t *testing.T) {
+	root := testkit.Project(t, smallApp+"-- src/Text.vue --\nno component")
+	configure := func(options string) Options {
+		testkit.Write(t, root, "vite.config.mjs", `import vue from '@vitejs/plugin-vue'
+import * as compiler from 'vue/compiler-sfc'
+const text = { name: 'text', transform: (code, id) => (id.endsWith('Text.vue') ? 'export default ' + JSON.stringify(code) : null) }
+export default { plugins: [vue({ exclude: '**/Text.vue', `+options+` }), text] }`)
+		return Options{Root: root}
+	}
+	testkit.Write(t, root, "src/main.js", "import text from './Text.vue'; console.log(text)")
+	if code := contentsOf(t, mustBuild(t, configure("compiler")), "assets/index-#.js"); !strings.Contains(code, "no component") {
+		t.Errorf("the excluded file did not reach the other plugin:\n%s", code)
+	}
+	wantError(t, configure("compiler: { ...compiler, parse() {} }"), "plugin-vue's compiler is not supported")
+	warnings := Build(configure("features: { componentIdGenerator: 'filepath' }")).Warnings
+	if !strings.Contains(messageList(warnings).Error(), "componentIdGenerator is not applied") {
+		t.Errorf("got the warnings %v", warnings)
+	}
+}
+
+func TestInlineScriptsAndStylesMeetThePlugins(t *testing.T) {
+	result := mustBuild(t, Options{Root: testkit.Project(t, `
+-- vite.config.mjs --
+export default {
+  css: { postcss: { plugins: [{ postcssPlugin: 'brand', Declaration: d => void (d.value = d.value.replace('brand', 'teal')) }] } },
+  plugins: [{ name: 'word', transform: (code, id) => (id.endsWith('.js') ? code.replace('WORD', '"changed"') : null) }],
+}
+-- index.html --
+<style>p { color: brand }</style><style type="text/x-own">p { color: brand }</style><script type="module">console.log(WORD)</script>
+`)})
+	if page := contentsOf(t, result, "index.html"); !strings.HasPrefix(page, `<style>p { color: teal }</style><style type="text/x-own">p { color: brand }</style>`) {
+		t.Errorf("got the page %s", page)
+	}
+	wantEqual(t, contentsOf(t, result, "assets/index-#.js"), "console.log(\"changed\");\n")
+}

@@ -77,9 +77,16 @@ func (p *Project) define(build *api.BuildOptions) {
 			fallback("import.meta.env."+name, p.env[name])
 		}
 	}
+	_, p.ownEnv = define["import.meta.env"]
 	fallback("import.meta.env", "{"+strings.Join(members, ",")+"}")
 	build.Define = define
 	p.moveToVariables(build)
+}
+
+// isUnset reports whether import.meta.env surely lacks a variable.
+func (p *Project) isUnset(name string) bool {
+	_, set := p.env[name]
+	return !set && !p.ownEnv && p.dev == nil
 }
 
 // moveToVariables gives a variable to each definition that is more than a literal or a name. esbuild refuses other

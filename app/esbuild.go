@@ -48,8 +48,22 @@ func (p *Project) configureEsbuild() error {
 	}
 	p.define(&build)
 	p.configureResolution(&build)
-	p.esbuild = build
-	return nil
+	p.esbuild, p.sheetBuild = build, build
+	return p.configureSheets()
+}
+
+// configureSheets gives sheets a minifying and targets of their own, if the config asks for that.
+func (p *Project) configureSheets() error {
+	if p.sheetFlags == nil {
+		return nil
+	}
+	if p.buildsEntries() {
+		p.warnings = append(p.warnings, api.Message{Text: "build.cssMinify and build.cssTarget are not applied to entries: their sheets follow --minify and --target"})
+		return nil
+	}
+	own, err := cli.ParseBuildOptions(append(p.defaultFlags(), p.sheetFlags...))
+	p.sheetBuild.MinifyWhitespace, p.sheetBuild.MinifySyntax, p.sheetBuild.Engines = own.MinifyWhitespace, own.MinifySyntax, own.Engines
+	return err
 }
 
 func (p *Project) configureOutput(build *api.BuildOptions) error {

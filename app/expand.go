@@ -14,11 +14,11 @@ import (
 
 // expand is the stage for globs, import() of a template, new URL() and workers.
 func (l *loader) expand(module *plugin.Module) error {
-	if !expand.Needed(module.Code) {
+	if !expand.Needed(module.Code, l.isUnset) {
 		return nil
 	}
 	options := expand.Options{
-		Path: module.Path, Root: l.options.Root, SourceMap: module.WantsMap,
+		Path: module.Path, Root: l.options.Root, SourceMap: module.WantsMap, Unset: l.isUnset,
 		Syntax: js.Options{
 			TS:  module.Loader == api.LoaderTS || module.Loader == api.LoaderTSX,
 			JSX: module.Loader == api.LoaderJSX || module.Loader == api.LoaderTSX,

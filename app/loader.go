@@ -227,8 +227,12 @@ func (l *loader) transformCustomBlock(module *plugin.Module) error {
 	return l.devStage(module)
 }
 
+func (l *loader) transformEarly(module *plugin.Module) error {
+	return l.transform(phasePre, module)
+}
+
 func (l *loader) loadScript(module *plugin.Module) error {
-	if err := l.transform(phasePre, module); err != nil {
+	if err := l.transformEarly(module); err != nil {
 		return err
 	}
 	return l.finishScript(module)
@@ -236,6 +240,14 @@ func (l *loader) loadScript(module *plugin.Module) error {
 
 // finishScript runs the stages that follow Vue's.
 func (l *loader) finishScript(module *plugin.Module) error {
+	if err := l.transformScript(module); err != nil {
+		return err
+	}
+	return l.devStage(module)
+}
+
+// transformScript runs those of them that builds and the development server share.
+func (l *loader) transformScript(module *plugin.Module) error {
 	if l.hooks.transform != nil && l.hooks.wantsCompiled(module) {
 		if err := l.stripTypes(module); err != nil {
 			return err
@@ -250,10 +262,7 @@ func (l *loader) finishScript(module *plugin.Module) error {
 			return err
 		}
 	}
-	if err := l.transform(phasePost, module); err != nil {
-		return err
-	}
-	return l.devStage(module)
+	return l.transform(phasePost, module)
 }
 
 func (l *loader) devStage(module *plugin.Module) error {

@@ -189,3 +189,20 @@ func TestTemplateURLsThatTheServerAnswers(t *testing.T) {
 		t.Errorf("the URL is gone, or the warnings are not one: %v", result.Warnings)
 	}
 }
+
+func TestCodeBehindAnUnsetVariableIsDropped(t *testing.T) {
+	result := mustBuild(t, Options{Root: testkit.Dir(t, `
+-- .env --
+VITE_SET=yes
+-- index.html --
+<script type="module" src="/main.ts"></script>
+-- main.ts --
+if (import.meta.env.VITE_MOCKS) import("./mocks")
+if (import.meta.env?.VITE_MOCKS === "true") console.log("dropped")
+if (import.meta.env.VITE_SET) console.log(import.meta.env.VITE_NAME ?? "unnamed", "import.meta.env.VITE_TEXT")
+-- mocks.ts --
+console.log("mocks")
+`)})
+	wantEqual(t, namesOf(result), "assets/index-#.js index.html")
+	wantEqual(t, contentsOf(t, result, "assets/index-#.js"), "console.log(\"unnamed\",\"import.meta.env.VITE_TEXT\");\n")
+}

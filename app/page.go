@@ -344,17 +344,20 @@ func (r *pageReader) sheetLink(e *element) bool {
 	return specifier != ""
 }
 
-// style changes the URLs of a <style> element. Only one that imports or uses Tailwind is compiled as a whole.
+// style changes the URLs of a <style> element. It is compiled as a whole only if it imports, or the project has PostCSS or
+// Tailwind.
 func (r *pageReader) style(e *element) {
 	text := r.source.Text[e.textStart:e.textEnd]
 	code := text
-	needsTools := slices.ContainsFunc([]string{"@import", "@apply", "@tailwind"}, func(rule string) bool { return strings.Contains(text, rule) })
-	if needsTools && !hasAction(text) {
+	if kind := e.keyword("type"); (kind == "" || kind == "text/css") && !hasAction(text) {
 		block := *r.module
 		block.Code = text
 		block.Block = &plugin.Block{Type: "style", Index: e.textStart, File: r.source, Offset: int32(e.textStart)}
 		r.errs = append(r.errs, r.runTools(&block, "css"))
-		code, r.module.WatchFiles, r.module.WatchDirs = strings.ReplaceAll(block.Code, "</", `<\/`), block.WatchFiles, block.WatchDirs
+		r.module.WatchFiles, r.module.WatchDirs = block.WatchFiles, block.WatchDirs
+		if block.Code != text {
+			code = strings.ReplaceAll(block.Code, "</", `<\/`)
+		}
 	}
 	if code = r.rewriteStyle(code); code != text {
 		r.editor.Replace(int32(e.textStart), int32(e.textEnd), code)
@@ -377,7 +380,7 @@ func (l *loader) loadPageModule(module *plugin.Module) (string, error) {
 	name, suffix := module.Path, module.Suffix
 	if script := strings.TrimPrefix(name, l.relative(stored.file)); script != "" {
 		module.Path, module.Suffix = stored.file, script
-		err := l.watching(l.expand)(module)
+		err := l.watching(chain(l.transformEarly, l.transformScript))(module)
 		module.Path, module.Suffix = name, suffix
 		if err != nil {
 			return "", err

@@ -27,8 +27,11 @@ type Project struct {
 	production   bool              // NODE_ENV is "production"
 	anywhere     bool              // nothing says where the entries will be served, so they find their assets by relative URLs
 	env          map[string]string // import.meta.env, as JavaScript expressions
+	ownEnv       bool              // Define replaces import.meta.env as a whole
 	variables    map[string]string // by name, the expressions that scripts declare for Define
 	esbuild      api.BuildOptions  // without the loader and entry points
+	sheetFlags   []string          // in place of EsbuildFlags, if the config treats sheets differently
+	sheetBuild   api.BuildOptions  // esbuild, as those flags change it
 	styles       *preprocess.Runner
 	resolver     resolver
 	loader       *loader

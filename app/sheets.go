@@ -250,7 +250,7 @@ func (p *Project) joinSheets(sheets []*sheet) api.TransformResult {
 
 // finishCSS minifies CSS, and rewrites it for the build's browsers.
 func (p *Project) finishCSS(css, file string) api.TransformResult {
-	build := &p.esbuild
+	build := &p.sheetBuild
 	return api.Transform(css, api.TransformOptions{
 		Loader: api.LoaderCSS, Sourcefile: file, Banner: build.Banner["css"], Footer: build.Footer["css"],
 		MinifyWhitespace: build.MinifyWhitespace, MinifySyntax: build.MinifySyntax, LineLimit: build.LineLimit,

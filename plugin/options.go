@@ -15,6 +15,9 @@ type Options struct {
 	// another kind, such as Markdown, into components.
 	Filter string
 
+	// Exclude leaves some of those files, by absolute path, to other plugins.
+	Exclude func(path string) bool
+
 	// SSR compiles for rendering on a server, and enters each rendered component in ssrContext.modules.
 	SSR bool
 

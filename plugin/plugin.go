@@ -88,6 +88,9 @@ func (p *instance) setUp(esbuild api.PluginBuild) {
 	})
 	esbuild.OnLoad(api.OnLoadOptions{Filter: cmp.Or(p.Filter, `\.vue$`)}, func(args api.OnLoadArgs) (result api.OnLoadResult, _ error) {
 		defer recoverInto(&result.Errors)
+		if p.Exclude != nil && p.Exclude(args.Path) {
+			return result, nil
+		}
 		return b.load(args), nil
 	})
 	esbuild.OnEnd(func(result *api.BuildResult) (end api.OnEndResult, _ error) {

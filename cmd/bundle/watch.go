@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -83,11 +84,27 @@ func (b *buildCommand) nextChange(ctx context.Context, watcher *watch.Watcher, m
 		case <-ctx.Done():
 			return watch.Batch{Err: ctx.Err()}
 		case batch := <-watcher.Changes():
-			if batch.Err != nil || slices.ContainsFunc(batch.Paths, matters) {
+			if batch.Err != nil || slices.ContainsFunc(batch.Paths, func(path string) bool { return matters(path) && !b.isLog(path) }) {
 				return batch
 			}
 		}
 	}
+}
+
+// isLog reports whether a file takes what the command prints, directly or, to go by its name, through a pipe. Each
+// report of an error would otherwise start the next build.
+func (b *buildCommand) isLog(path string) bool {
+	return filepath.Ext(path) == ".log" || b.stdout.writesTo(path) || b.stderr.writesTo(path)
+}
+
+func (c console) writesTo(path string) bool {
+	file, ok := c.Writer.(*os.File)
+	if !ok {
+		return false
+	}
+	own, ownErr := file.Stat()
+	other, otherErr := os.Stat(path)
+	return ownErr == nil && otherErr == nil && os.SameFile(own, other)
 }
 
 // covers reports whether a changed path is one of the files, or a folder above one.

@@ -1,5 +1,6 @@
 // Package expand rewrites the parts of a module that name files in Vite's own ways, so that esbuild can follow them:
-// import.meta.glob(), import() of a path with variables, new URL(…, import.meta.url) and workers.
+// import.meta.glob(), import() of a path with variables, new URL(…, import.meta.url) and workers. It also folds the
+// variables of import.meta.env that are not set, which esbuild's definitions cannot list.
 package expand
 
 import (
@@ -36,6 +37,8 @@ type Options struct {
 	// Worker is like Asset for the script of new Worker(new URL(…)) or new SharedWorker(new URL(…)). isModule says
 	// that the call has { type: "module" }.
 	Worker func(specifier string, isModule bool) (expression string, err error)
+	// Unset reports whether import.meta.env lacks a variable.
+	Unset func(name string) bool
 }
 
 // A Result is an expanded module.
@@ -51,7 +54,7 @@ type Result struct {
 }
 
 // Needed reports whether Module may change code. It costs a few substring searches, and saves parsing most files.
-func Needed(code string) bool {
+func Needed(code string, unset func(name string) bool) bool {
 	for rest := code; ; {
 		_, after, found := strings.Cut(rest, "import")
 		if !found {
@@ -60,7 +63,7 @@ func Needed(code string) bool {
 		rest = strings.TrimLeft(after, spaces)
 		if meta, ok := strings.CutPrefix(rest, ".meta"); ok {
 			meta = strings.TrimLeft(meta, spaces)
-			if strings.HasPrefix(meta, ".glob") || strings.HasPrefix(meta, ".url") {
+			if strings.HasPrefix(meta, ".glob") || strings.HasPrefix(meta, ".url") || mentionsUnset(meta, unset) {
 				return true
 			}
 		} else if argument, ok := strings.CutPrefix(rest, "("); ok && mayHaveVariables(strings.TrimLeft(argument, spaces)) {
@@ -101,7 +104,7 @@ type expander struct {
 // Module expands a JavaScript or TypeScript module.
 func Module(code string, options Options) (result Result) {
 	result.Code = code
-	if !Needed(code) {
+	if !Needed(code, options.Unset) {
 		return result
 	}
 	e := newExpander(code, options)
@@ -155,6 +158,9 @@ func (e *expander) visit(n, parent *js.Node) bool {
 		e.expandWorker(n)
 	case isRelativeURL(n) && !e.done[n]:
 		e.expandURL(n)
+	case e.isUnset(n) && isRead(n, parent):
+		e.editor.Replace(n.Start, n.End, "undefined")
+		return false
 	}
 	return true
 }

@@ -145,7 +145,7 @@ func TestNeeded(t *testing.T) {
 		`import("./a/" + b)`:          true,
 		"import (`./${a}`)":           true,
 	} {
-		if got := Needed(code); got != want {
+		if got := Needed(code, nil); got != want {
 			t.Errorf("%s: got %t", code, got)
 		}
 	}

@@ -24,6 +24,8 @@ type Settings struct {
 
 	// EsbuildFlags stand for the settings about targets, minifying and source maps.
 	EsbuildFlags []string
+	// SheetFlags follow them for style sheets alone.
+	SheetFlags []string
 }
 
 // Resolve holds the options for resolving imports. A nil list is the default.
@@ -96,6 +98,7 @@ type Proxy struct {
 // Vue holds the options of @vitejs/plugin-vue.
 type Vue struct {
 	Components       string  // a regular expression for the files that are components; "" for .vue files
+	Excluded         *Filter // the files among those that are not; nil for none
 	CustomElements   *Filter // nil for the default
 	SeparateRender   bool
 	PropsDestructure string // "", "false" or "error"

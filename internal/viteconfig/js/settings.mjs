@@ -49,6 +49,7 @@ export function settingsOf(config, given, { variables, entries, namesOutDir }, r
     server: serve ? serverOf(config.server, given.server, report) : {},
     vue: vueOf(config, vue, define, report),
     esbuildFlags: [...transformFlags(config, report), ...(serve ? [] : buildFlags(config.build))],
+    sheetFlags: serve ? [] : sheetFlags(config.build),
   }
 }
 
@@ -208,12 +209,21 @@ function transformFlags({ esbuild, oxc }, report) {
   ]
 }
 
+/** The targets that are not names for the default. @param {any} target */
+const targetsOf = target => listOf(target).filter(name => name && name !== 'modules' && name !== 'baseline-widely-available')
+
+/** @param {any} build */
+function sheetFlags({ cssMinify, cssTarget }) {
+  const targets = cssTarget === false ? ['esnext'] : targetsOf(cssTarget)
+  return [cssMinify != null && `--minify=${Boolean(cssMinify)}`, targets.length && `--target=${targets}`].filter(Boolean)
+}
+
 /** @param {any} build */
 function buildFlags({ minify, sourcemap, target, terserOptions, rollupOptions }) {
   const [output = {}] = listOf(rollupOptions.output)
   const terser = minify === 'terser' ? terserOptions : undefined
   const compress = terser?.compress || output.minify?.compress || {}
-  const targets = listOf(target).filter(name => name && name !== 'modules' && name !== 'baseline-widely-available')
+  const targets = targetsOf(target)
   /** @param {unknown[]} parts */
   const joined = (...parts) => parts.filter(part => typeof part === 'string').join('\n')
   const [banner, footer] = [joined(output.banner, output.intro), joined(output.outro, output.footer)]
@@ -274,13 +284,16 @@ function vueOf(config, api, define, report) {
   refuseOthers(report, "plugin-vue's script", script, 'propsDestructure globalTypeFiles babelParserPlugins defineModel hoistStatic fs')
   refuseOthers(report, "plugin-vue's style", options.style, 'trim')
   refuseOthers(report, "plugin-vue's features", features, 'optionsAPI prodDevtools prodHydrationMismatchDetails propsDestructure customElement componentIdGenerator')
-  refuse(report, { "plugin-vue's reactivityTransform": options.reactivityTransform })
+  refuse(report, { "plugin-vue's reactivityTransform": options.reactivityTransform, "plugin-vue's compiler": api?.hasOtherCompiler })
+  if (features.componentIdGenerator) report.warnings.push("plugin-vue's features.componentIdGenerator is not applied: scope ids are esvue's own")
 
   const elements = features.customElement ?? options.customElement
   const include = listOf(api?.include ?? options.include).map(pattern => (typeof pattern === 'string' ? extensionsOf(pattern) : pattern.source))
+  const exclude = api?.exclude ?? options.exclude
   const destructure = features.propsDestructure ?? script.propsDestructure ?? true
   return {
     components: include.length ? ['\\.vue$', ...include].join('|') : '',
+    excluded: filterOf(listOf(exclude).length ? exclude : null, process.cwd()),
     customElements: filterOf(elements === true ? [] : elements === false ? { exclude: /^/ } : elements, config.root),
     separateRender: options.inlineTemplate === false || define.__VUE_PROD_DEVTOOLS__ === 'true',
     propsDestructure: destructure === true ? '' : String(destructure),

@@ -47,7 +47,8 @@ export function installStandIns(file, go) {
 /** Holds its options where other plugins expect them. @param {any} given @param {NodeJS.Require} require */
 function vue(given, require) {
   const options = Object.defineProperty({ ...given }, 'compiler', { get: () => given?.compiler ?? require('vue/compiler-sfc') })
-  return { name: 'vite:vue', api: { options, include: options.include, exclude: options.exclude, version: '6.0.0' } }
+  const hasOtherCompiler = given?.compiler && ['parse', 'compileScript', 'compileTemplate', 'compileStyleAsync'].some(name => given.compiler[name] !== require('vue/compiler-sfc')[name])
+  return { name: 'vite:vue', api: { options, include: options.include, exclude: options.exclude, version: '6.0.0', hasOtherCompiler } }
 }
 
 /** Loads the real plugin, and Babel with it, only when there is JSX to compile. @param {any} options @param {string} dir */
