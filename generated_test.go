@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/evanw/esbuild/pkg/api"
-	"golang.org/x/tools/txtar"
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/esvue/esvue/internal/testkit"
 	"github.com/esvue/esvue/sfc"

@@ -84,6 +84,9 @@ func (l *loader) onLoad(args api.OnLoadArgs, wantsMap bool) (result api.OnLoadRe
 	case "file":
 		dir = filepath.Dir(args.Path)
 		l.watch([]string{args.Path}, nil)
+		if args.With["type"] == "json" {
+			return api.OnLoadResult{Errors: Messages(checkAsJSON(args.Path))}, nil
+		}
 		if len(args.With) > 0 {
 			return api.OnLoadResult{}, nil // an import attribute chooses one of esbuild's loaders
 		}
@@ -149,7 +152,7 @@ func (l *loader) load(module *plugin.Module) error {
 		}
 		return l.loadScript(module)
 	}
-	if !isScript(module.Loader) && !l.wanted(module) && (module.Loader != api.LoaderJSON || l.dev == nil) {
+	if !isScript(module.Loader) && !l.wanted(module) && module.Loader != api.LoaderJSON {
 		module.Loader = api.LoaderNone
 		return nil
 	}
@@ -232,6 +235,9 @@ func (l *loader) transformEarly(module *plugin.Module) error {
 }
 
 func (l *loader) loadScript(module *plugin.Module) error {
+	if err := checkNesting(module); err != nil {
+		return err
+	}
 	if err := l.transformEarly(module); err != nil {
 		return err
 	}

@@ -80,8 +80,11 @@ type pageReader struct {
 }
 
 func (l *loader) parsePage(name, text string) (*page, error) {
-	file := l.absolute(name)
-	text, warnings := l.fillEnv(&diag.File{Name: name, Text: text})
+	file, written := l.absolute(name), &diag.File{Name: name, Text: text}
+	if err := checkTags(written); err != nil {
+		return nil, err
+	}
+	text, warnings := l.fillEnv(written)
 	r := &pageReader{
 		loader: l, page: &page{name: name, file: file, async: true}, source: &diag.File{Name: name, Text: text},
 		module: &plugin.Module{Path: file, Namespace: "file"}, editor: splice.Editor{Source: text}, firstTaken: -1,
@@ -271,6 +274,7 @@ func (r *pageReader) take(e *element, specifier string) {
 
 // specifierOf returns the import, from the page's folder, of a file that a URL names, or "".
 func (r *pageReader) specifierOf(url string) string {
+	url = strings.ReplaceAll(url, `\`, "/") // as a browser reads it
 	found := r.findReference(url, r.page.file)
 	if found.path == "" {
 		found = r.resolver.resolve(url, r.page.file, api.ResolveJSImportStatement)
@@ -380,7 +384,7 @@ func (l *loader) loadPageModule(module *plugin.Module) (string, error) {
 	name, suffix := module.Path, module.Suffix
 	if script := strings.TrimPrefix(name, l.relative(stored.file)); script != "" {
 		module.Path, module.Suffix = stored.file, script
-		err := l.watching(chain(l.transformEarly, l.transformScript))(module)
+		err := l.watching(chain(checkNesting, l.transformEarly, l.transformScript))(module)
 		module.Path, module.Suffix = name, suffix
 		if err != nil {
 			return "", err

@@ -72,6 +72,9 @@ func (p *Project) setUp() (err error) {
 			return err
 		}
 	}
+	if err := checkSettings(p.options.Root); err != nil {
+		return err
+	}
 	// The config appends to these, and they are the caller's.
 	p.options.Alias, p.options.EsbuildFlags = slices.Clip(p.options.Alias), slices.Clip(p.options.EsbuildFlags)
 	if err := p.readConfig(); err != nil {

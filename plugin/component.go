@@ -58,6 +58,8 @@ func (b *build) compileModule(m *Module) *compiled {
 		var err error
 		m.Code, err = fscache.ReadText(m.Path)
 		m.fail(err)
+		// Vue keeps carriage returns in attributes and text areas. A checkout on Windows must give the same app.
+		m.Code = strings.ReplaceAll(m.Code, "\r\n", "\n")
 	}
 	if !m.run(b.Before) || m.Namespace != "file" && m.Code == "" {
 		return nil

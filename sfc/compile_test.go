@@ -16,6 +16,7 @@ import (
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/internal/testkit"
+	"github.com/esvue/esvue/internal/testkit/golden"
 )
 
 // card is a component of a usual size, with some of everything.
@@ -380,11 +381,7 @@ func manyOfEverything(count int) string {
 
 func goldenSources(t testing.TB) (sources []string) {
 	for _, name := range []string{"scripts", "errors", "modules"} {
-		for _, file := range readArchive(t, name).Files {
-			if strings.HasSuffix(file.Name, ".vue") {
-				sources = append(sources, string(file.Data))
-			}
-		}
+		sources = append(sources, golden.Inputs(t, "testdata/"+name+".txtar")...)
 	}
 	return sources
 }

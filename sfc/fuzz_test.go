@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/testkit/golden"
 )
 
 func FuzzCompile(f *testing.F) {
@@ -13,8 +14,8 @@ func FuzzCompile(f *testing.F) {
 		f.Add(source, uint8(i))
 	}
 	for _, file := range []string{"directives", "markup", "ssr"} {
-		for pair := range slices.Chunk(readArchive(f, "../../compiler/testdata/"+file).Files, 2) {
-			f.Add("<template>"+string(pair[0].Data)+"</template><script setup>let loose; const { maybe } = use()</script>", uint8(len(pair[0].Data)))
+		for _, markup := range golden.Inputs(f, "../compiler/testdata/"+file+".txtar") {
+			f.Add("<template>"+markup+"</template><script setup>let loose; const { maybe } = use()</script>", uint8(len(markup)))
 		}
 	}
 	f.Fuzz(func(t *testing.T, source string, mode uint8) {

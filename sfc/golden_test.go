@@ -1,22 +1,18 @@
 package sfc
 
 import (
-	"flag"
 	"fmt"
 	"maps"
-	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/evanw/esbuild/pkg/api"
-	"github.com/google/go-cmp/cmp"
-	"golang.org/x/tools/txtar"
 
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/testkit/golden"
 )
-
-var update = flag.Bool("update", false, "write the golden files anew")
 
 // optionsFor reads options from the words of a name. "fixed" marks a case that Vue's own compiler gets wrong.
 func optionsFor(name string) Options {
@@ -35,39 +31,11 @@ func optionsFor(name string) Options {
 	return options
 }
 
-func readArchive(t testing.TB, name string) *txtar.Archive {
-	t.Helper()
-	archive, err := txtar.ParseFile("testdata/" + name + ".txtar")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return archive
-}
-
-// golden compares what show makes of each .vue file in an archive with the section after it.
-func golden(t *testing.T, name string, show func(t *testing.T, source string, options Options) string) {
-	archive := readArchive(t, name)
-	updated := &txtar.Archive{Comment: archive.Comment}
-	for i, file := range archive.Files {
-		stem, isCase := strings.CutSuffix(file.Name, ".vue")
-		if !isCase {
-			continue
-		}
-		t.Run(stem, func(t *testing.T) {
-			got := show(t, string(file.Data), optionsFor(stem))
-			updated.Files = append(updated.Files, file, txtar.File{Name: stem + ".want", Data: []byte(got)})
-			if !*update {
-				if diff := cmp.Diff(string(archive.Files[i+1].Data), got); diff != "" {
-					t.Errorf("-want +got:\n%s", diff)
-				}
-			}
-		})
-	}
-	if *update {
-		if err := os.WriteFile("testdata/"+name+".txtar", txtar.Format(updated), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
+// runGolden compares what show makes of each .vue file in an archive with the section after it.
+func runGolden(t *testing.T, name string, show func(t *testing.T, source string, options Options) string) {
+	golden.Run(t, "testdata/"+name+".txtar", func(t *testing.T, source string) string {
+		return show(t, source, optionsFor(path.Base(t.Name())))
+	})
 }
 
 func showProblems(problems diag.List) string {
@@ -102,7 +70,7 @@ func mustCompile(t testing.TB, source string, options Options) Result {
 }
 
 func TestScripts(t *testing.T) {
-	golden(t, "scripts", func(t *testing.T, source string, options Options) string {
+	runGolden(t, "scripts", func(t *testing.T, source string, options Options) string {
 		d, _ := Parse(source, options)
 		result := CompileScript(d, options)
 		if whole := mustCompile(t, source, options); !strings.HasPrefix(whole.Module, result.Code) {
@@ -127,7 +95,7 @@ func TestScripts(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
-	golden(t, "errors", func(t *testing.T, source string, options Options) string {
+	runGolden(t, "errors", func(t *testing.T, source string, options Options) string {
 		result := Compile(source, options)
 		if !result.Diagnostics.HasErrors() || result.Module != "" {
 			t.Errorf("accepted as:\n%s", result.Module)
@@ -137,7 +105,7 @@ func TestErrors(t *testing.T) {
 }
 
 func TestModules(t *testing.T) {
-	golden(t, "modules", func(t *testing.T, source string, options Options) string {
+	runGolden(t, "modules", func(t *testing.T, source string, options Options) string {
 		result := mustCompile(t, source, options)
 		return result.Module[len(result.Code):]
 	})

@@ -21,6 +21,8 @@ const (
 	MaxSize = 32 << 20
 	// MaxNesting bounds blocks in blocks, selectors in selectors, and modules that import modules.
 	MaxNesting = 256
+	// maxBrackets bounds brackets in brackets, which we only skip, but on which a bundler recurses.
+	maxBrackets = 2000
 	// maxExpansion is how many bytes split selectors, @value and composes may make, besides ten times the source.
 	maxExpansion = 4 << 20
 )
@@ -89,6 +91,7 @@ func Compile(file *diag.File, options Options) Result {
 		m = newModule(s, &moduleGraph{entry: file.Name, loaded: map[string]map[string][]string{}})
 	}
 	s.rewrite(m)
+	s.checkBrackets()
 	var result Result
 	if m != nil {
 		result.Dependencies = m.graph.paths

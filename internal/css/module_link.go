@@ -13,6 +13,7 @@ import (
 	lex "github.com/tdewolff/parse/v2/css"
 
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/fscache"
 )
 
 // A moduleGraph holds the modules that one entry takes names from. As in Vite, their CSS goes before the entry's.
@@ -227,8 +228,8 @@ func (m *module) load(n *node, specifier string) map[string][]string {
 
 func readBeside(specifier, importer string) (path, css string, err error) {
 	path = filepath.Join(filepath.Dir(importer), specifier)
-	data, err := os.ReadFile(path)
-	return path, string(data), err
+	css, err = fscache.ReadText(path)
+	return path, css, err
 }
 
 func (m *module) compileDependency(file *diag.File) map[string][]string {

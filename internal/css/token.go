@@ -1,6 +1,7 @@
 package css
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/tdewolff/parse/v2"
@@ -92,6 +93,32 @@ func (s *sheet) sizeThrough(at, open int, closer byte, unclosed string) int {
 	}
 	s.failAt(at, at+open+1, unclosed)
 	return len(rest)
+}
+
+// checkBrackets refuses brackets of any kind that nest deeper than maxBrackets.
+func (s *sheet) checkBrackets() {
+	if !s.ok() || len(s.tokens) <= maxBrackets {
+		return
+	}
+	closers := make([]lex.TokenType, 0, 16)
+	for i, t := range s.tokens {
+		switch t.kind {
+		case lex.LeftParenthesisToken:
+			closers = append(closers, lex.RightParenthesisToken)
+		case lex.LeftBracketToken:
+			closers = append(closers, lex.RightBracketToken)
+		case lex.LeftBraceToken:
+			closers = append(closers, lex.RightBraceToken)
+		default:
+			if last := len(closers) - 1; last >= 0 && closers[last] == t.kind {
+				closers = closers[:last]
+			}
+		}
+		if len(closers) > maxBrackets {
+			s.report(codeLimit, s.span(int32(i)), "brackets are nested deeper than the limit of "+strconv.Itoa(maxBrackets))
+			return
+		}
+	}
 }
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' }

@@ -9,6 +9,7 @@ import (
 type Error struct {
 	Offset  int // in bytes, into the whole text
 	Message string
+	TooDeep bool // the text passed the limit on nesting
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -20,6 +21,7 @@ type failure struct {
 	// subject is the text that the message is about; expected is what should have been there.
 	subject, expected string
 	final             bool // a limit was passed, which back-tracking does not undo
+	tooDeep           bool
 }
 
 const maxSubject = 40

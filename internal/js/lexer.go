@@ -229,8 +229,13 @@ func (p *Parser) scanUnusualWord() {
 	if !p.scanNameFrom(p.start) {
 		return
 	}
-	if p.tok = tName; p.escaped && classifyWord(p.word()) > tStrictReserved {
+	switch tok := classifyWord(p.word()); {
+	case !p.escaped:
+		p.tok = tok // only the space after it may have been unusual
+	case tok > tStrictReserved:
 		p.tok = tEscapedKeyword
+	default:
+		p.tok = tName
 	}
 }
 

@@ -157,7 +157,7 @@ func (p *Parser) conclude(root *Node) (*Node, error) {
 		})
 	}
 	if p.failed() {
-		return nil, &Error{Offset: p.failure.offset, Message: p.failure.String()}
+		return nil, &Error{Offset: p.failure.offset, Message: p.failure.String(), TooDeep: p.failure.tooDeep}
 	}
 	return root, nil
 }
@@ -172,7 +172,8 @@ func (p *Parser) descend() (outerChain int) {
 }
 
 func (p *Parser) abortNesting() {
-	p.abort("the code is nested more than " + strconv.Itoa(maxNesting) + " levels deep")
+	message := "the code is nested more than " + strconv.Itoa(maxNesting) + " levels deep"
+	p.raise(failure{offset: p.start, message: message, final: true, tooDeep: true})
 }
 
 func (p *Parser) ascend(outerChain int) {

@@ -1,6 +1,9 @@
 package js
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestStringValue(t *testing.T) {
 	for src, want := range map[string]string{
@@ -48,6 +51,17 @@ func TestIsIdentifier(t *testing.T) {
 	for s, want := range map[string]bool{"a1": true, "$_": true, "变量": true, "": false, "1a": false, "a-b": false, "😀": false} {
 		if IsIdentifier(s) != want {
 			t.Errorf("%q: want %v", s, want)
+		}
+	}
+}
+
+// Text that was pasted from a page, or typed with an input method, has such spaces.
+func TestKeywordsBeforeUnusualSpaces(t *testing.T) {
+	const source = "import type { A } from 'a' ; export const b = typeof c in d ; function e ( ) { return new F }"
+	for _, space := range []string{"\u00a0", "\u3000", "\ufeff"} {
+		src := strings.ReplaceAll(source, " ", space)
+		if _, err := new(Parser).Program(src, 0, len(src), Options{TS: true}); err != nil {
+			t.Errorf("%q: %v", space, err)
 		}
 	}
 }

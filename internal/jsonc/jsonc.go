@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"iter"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/charset"
 	"github.com/tailscale/hujson"
 )
 
@@ -18,17 +18,25 @@ const maxContainers = 100_000
 // A Value is a JSON value. The zero Value is an absent one, and each method accepts a value of any kind.
 type Value struct{ v *hujson.Value }
 
-// Parse reads file. An empty one gives an absent value. The error is a diag.Diagnostic.
-func Parse(file *diag.File) (Value, error) {
-	fail := func(at int, message string) (Value, error) {
-		span := diag.Span{Start: int32(at), End: int32(at)}
-		return Value{}, diag.Diagnostic{File: file, Span: span, Code: "INVALID_JSON", Message: message}
-	}
-	if !utf8.ValidString(file.Text) {
-		return fail(0, "this file is not encoded as UTF-8")
+// Check refuses a file that is not UTF-8, or has too many objects and arrays. The error is a diag.Diagnostic.
+func Check(file *diag.File) error {
+	if problems := charset.Check(file); problems != nil {
+		return problems[0]
 	}
 	if strings.Count(file.Text, "[")+strings.Count(file.Text, "{") > maxContainers {
-		return fail(0, fmt.Sprintf("this file has more than %d objects and arrays", maxContainers))
+		return problem(file, 0, fmt.Sprintf("this file has more than %d objects and arrays", maxContainers))
+	}
+	return nil
+}
+
+func problem(file *diag.File, at int, message string) error {
+	return diag.Diagnostic{File: file, Span: diag.Span{Start: int32(at), End: int32(at)}, Code: "INVALID_JSON", Message: message}
+}
+
+// Parse reads file. An empty one gives an absent value. The error is a diag.Diagnostic.
+func Parse(file *diag.File) (Value, error) {
+	if err := Check(file); err != nil {
+		return Value{}, err
 	}
 	// hujson takes neither a BOM nor a last comment without its line break.
 	text := []byte(file.Text + "\n")
@@ -43,7 +51,7 @@ func Parse(file *diag.File) (Value, error) {
 		return Value{}, nil
 	}
 	at, reason := locate(file.Text, err)
-	return fail(at, "invalid JSON: "+reason)
+	return Value{}, problem(file, at, "invalid JSON: "+reason)
 }
 
 // locate takes the place out of hujson's message, which is all that holds it.

@@ -3,17 +3,16 @@ package preprocess
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/charset"
 	"github.com/esvue/esvue/internal/node"
 	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/internal/splice"
@@ -189,10 +188,11 @@ func (j *job) watchGlob(dir, glob string) {
 func (j *job) read(path string) (string, error) {
 	j.watch(path)
 	data, err := j.finder.fs.ReadFile(path)
-	if err == nil && !utf8.Valid(data) {
-		err = fmt.Errorf("%s is not UTF-8: save it in that encoding", path)
+	text := strings.TrimPrefix(string(data), bom)
+	if err == nil {
+		err = charset.Check(&diag.File{Name: path, Text: text}).Err()
 	}
-	return strings.TrimPrefix(string(data), bom), err
+	return text, err
 }
 
 // report adds an error as a diagnostic, at the place in the user's file that it goes back to.

@@ -98,7 +98,7 @@ func TestErrors(t *testing.T) {
 		`{ "extends": "./gone" }`:      `tsconfig.json:1:14: cannot find the config "./gone"`,
 		`{ "extends": "./tsconfig" }`:  `tsconfig.json:1:14: extending "./tsconfig" leads back`,
 		"{\n  \"a\": 1\n  \"b\": 2\n}": "tsconfig.json:3:3: invalid JSON",
-		"\xff\xfe{\x00}\x00":           "tsconfig.json:1:1: this file is not encoded as UTF-8",
+		"\xff\xfe{\x00}\x00":           "tsconfig.json:1:1: the file is encoded as UTF-16",
 		strings.Repeat("[", 5_000_000): "tsconfig.json:1:1: this file has more than",
 	} {
 		dir := t.TempDir()

@@ -74,7 +74,7 @@ func TestRefreshSeesChangesAndParsesOnlyThem(t *testing.T) {
 func TestUTF16IsNamed(t *testing.T) {
 	dir := testkit.Dir(t, "-- main.ts --\ndefineProps<import('./wide').A>()\n")
 	testkit.Write(t, dir, "wide.ts", "\xff\xfee\x00x\x00")
-	if got := describeFile(t, tstype.NewCache(tstype.Options{}), dir, "main.ts"); !strings.Contains(got, "wide.ts:1:1: this file is not encoded as UTF-8") {
+	if got := describeFile(t, tstype.NewCache(tstype.Options{}), dir, "main.ts"); !strings.Contains(got, "wide.ts:1:1: the file is encoded as UTF-16") {
 		t.Error(got)
 	}
 }

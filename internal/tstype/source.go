@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/charset"
 	"github.com/esvue/esvue/internal/js"
 )
 
@@ -68,6 +68,12 @@ var parsers = sync.Pool{New: func() any { return new(js.Parser) }}
 
 // parseSource parses a TypeScript file, or the scripts of a .vue file.
 func parseSource(file *diag.File, findBlocks func(*diag.File) []Block) *source {
+	// Packages are taken as they come: nobody can save those again.
+	if !strings.Contains(file.Name, "node_modules") {
+		if problems := charset.Check(file); problems != nil {
+			return brokenSource(problems[0].File, int(problems[0].Start), problems[0].Message)
+		}
+	}
 	var blocks []Block
 	if extension := filepath.Ext(file.Name); extension != ".vue" {
 		blocks = []Block{{End: len(file.Text), Lang: extension[1:]}}
@@ -86,9 +92,6 @@ func parseSource(file *diag.File, findBlocks func(*diag.File) []Block) *source {
 		options := js.Options{TS: isTypeScript("." + block.Lang), JSX: strings.HasSuffix(block.Lang, "x"), Ambient: ambient}
 		program, err := parser.Program(file.Text, block.Start, block.End, options)
 		if syntax, ok := errors.AsType[*js.Error](err); ok {
-			if !utf8.ValidString(file.Text) {
-				return brokenSource(file, 0, "this file is not encoded as UTF-8")
-			}
 			return brokenSource(file, syntax.Offset, syntax.Message)
 		}
 		scripts = append(scripts, Script{outline.statement(program), parser.Comments()})

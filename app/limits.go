@@ -1,0 +1,90 @@
+package app
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/jsonc"
+	"github.com/esvue/esvue/plugin"
+)
+
+// esbuild's parsers recurse without a limit, and a stack overflow ends the whole process. So the project's own files
+// are checked before it reads them.
+const (
+	// uncheckedSize is the size up to which a module cannot nest deep enough to matter. It spares nearly all a parse.
+	uncheckedSize = 32 << 10
+	// maxJSONNesting is the limit of encoding/json, which does the check.
+	maxJSONNesting = 10_000
+	// maxTags bounds the memory that a page takes.
+	maxTags = 200_000
+)
+
+// checkNesting refuses a script or JSON module that nests too deep. Other errors are for esbuild to judge.
+func checkNesting(module *plugin.Module) error {
+	code := module.Code
+	if len(code) <= uncheckedSize || inNodeModules(module.Path) {
+		return nil
+	}
+	file := &diag.File{Name: module.Path, Text: code}
+	switch loader := module.Loader; {
+	case loader == api.LoaderJSON:
+		err := json.Unmarshal([]byte(code), new(json.RawMessage))
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && strings.Contains(syntax.Error(), "max depth") {
+			return pastLimit(file, int(syntax.Offset)-1, fmt.Sprintf("the JSON is nested more than %d levels deep", maxJSONNesting))
+		}
+	case isScript(loader):
+		options := js.Options{TS: loader == api.LoaderTS || loader == api.LoaderTSX, JSX: loader == api.LoaderJSX || loader == api.LoaderTSX}
+		_, err := new(js.Parser).Program(code, 0, len(code), options)
+		if syntax, ok := errors.AsType[*js.Error](err); ok && syntax.TooDeep {
+			return pastLimit(file, syntax.Offset, syntax.Message)
+		}
+	}
+	return nil
+}
+
+// checkAsJSON checks a file that esbuild will read itself, because of an import attribute.
+func checkAsJSON(path string) error {
+	module := &plugin.Module{Path: path, Loader: api.LoaderJSON}
+	if err := readText(module); err != nil {
+		return err
+	}
+	return checkNesting(module)
+}
+
+// checkSettings checks the files in a project's folder that esbuild's resolver reads.
+func checkSettings(root string) error {
+	var disk fscache.FS
+	for _, name := range []string{"package.json", "tsconfig.json", "jsconfig.json"} {
+		path := filepath.Join(root, name)
+		if !disk.IsFile(path) {
+			continue
+		}
+		text, err := disk.ReadFile(path)
+		if err == nil {
+			err = jsonc.Check(&diag.File{Name: path, Text: string(text)})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkTags(page *diag.File) error {
+	if strings.Count(page.Text, "<") > maxTags {
+		return pastLimit(page, 0, fmt.Sprintf("the page has more than %d tags", maxTags))
+	}
+	return nil
+}
+
+func pastLimit(file *diag.File, offset int, message string) error {
+	return diag.Diagnostic{File: file, Span: spanOf(offset, offset), Code: "LIMIT", Message: message}
+}
