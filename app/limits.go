@@ -23,6 +23,8 @@ const (
 	uncheckedSize = 32 << 10
 	// maxJSONNesting is the limit of encoding/json, which does the check.
 	maxJSONNesting = 10_000
+	// maxChain is above the limit for components, since generated scripts join many strings with "+".
+	maxChain = 100_000
 	// maxTags bounds the memory that a page takes.
 	maxTags = 200_000
 )
@@ -41,7 +43,9 @@ func checkNesting(module *plugin.Module) error {
 			return pastLimit(file, int(syntax.Offset)-1, fmt.Sprintf("the JSON is nested more than %d levels deep", maxJSONNesting))
 		}
 	case isScript(loader):
-		options := js.Options{TS: loader == api.LoaderTS || loader == api.LoaderTSX, JSX: loader == api.LoaderJSX || loader == api.LoaderTSX}
+		options := js.Options{
+			TS: loader == api.LoaderTS || loader == api.LoaderTSX, JSX: loader == api.LoaderJSX || loader == api.LoaderTSX, MaxChain: maxChain,
+		}
 		_, err := new(js.Parser).Program(code, 0, len(code), options)
 		if syntax, ok := errors.AsType[*js.Error](err); ok && syntax.TooDeep {
 			return pastLimit(file, syntax.Offset, syntax.Message)

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	lex "github.com/tdewolff/parse/v2/css"
+
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/charset"
 	"github.com/esvue/esvue/internal/sourcemap"
@@ -19,8 +21,8 @@ import (
 const (
 	// MaxSize is the largest sheet, in bytes.
 	MaxSize = 32 << 20
-	// MaxNesting bounds blocks in blocks, selectors in selectors, and modules that import modules.
-	MaxNesting = 256
+	// maxNesting bounds blocks in blocks, selectors in selectors, and modules that import modules.
+	maxNesting = 256
 	// maxBrackets bounds brackets in brackets, which we only skip, but on which a bundler recurses.
 	maxBrackets = 2000
 	// maxExpansion is how many bytes split selectors, @value and composes may make, besides ten times the source.
@@ -73,6 +75,7 @@ type sheet struct {
 // buffers are the memory that sheets pass on to each other.
 type buffers struct {
 	tokens  []token
+	closers []lex.TokenType // of the brackets that are open at the last token
 	nodes   []node
 	parts   []part // the selectors of the current rule
 	pending []part // of selectors that are still being read
@@ -91,7 +94,6 @@ func Compile(file *diag.File, options Options) Result {
 		m = newModule(s, &moduleGraph{entry: file.Name, loaded: map[string]map[string][]string{}})
 	}
 	s.rewrite(m)
-	s.checkBrackets()
 	var result Result
 	if m != nil {
 		result.Dependencies = m.graph.paths
@@ -233,7 +235,7 @@ func (s *sheet) failAt(start, end int, message string) {
 }
 
 func (s *sheet) failNesting(token int32, what string) {
-	s.report(codeLimit, s.span(token), what+" are nested deeper than the limit of "+strconv.Itoa(MaxNesting))
+	s.report(codeLimit, s.span(token), what+" are nested deeper than the limit of "+strconv.Itoa(maxNesting))
 }
 
 func (s *sheet) warn(token int32, message string) {

@@ -165,8 +165,9 @@ func TestLimits(t *testing.T) {
 	}
 	for name, source := range map[string]string{
 		"size":      strings.Repeat(" ", MaxSize+1),
-		"blocks":    strings.Repeat("a{", 100_000),
-		"selectors": strings.Repeat(":is(", 100_000) + strings.Repeat(")", 100_000) + "{}",
+		"blocks":    strings.Repeat("a{", 1000),
+		"selectors": strings.Repeat(":is(", 1000) + strings.Repeat(")", 1000) + "{}",
+		"brackets":  "a{b:" + strings.Repeat("([)]", 100_000),
 		"splits":    ":is(" + strings.Repeat("a,", 5000) + ":deep(b))" + strings.Repeat(" c", 5000) + "{}",
 		"values":    doubling,
 		"imports":   `.a { composes: a from "next" }`,
@@ -176,7 +177,7 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%s: got %.200v", name, result.Diagnostics.Err())
 		}
 	}
-	if err := compile(strings.Repeat("a{", MaxNesting)+strings.Repeat("}", MaxNesting), scoped).Diagnostics.Err(); err != nil {
+	if err := compile(strings.Repeat("a{", maxNesting)+strings.Repeat("}", maxNesting), scoped).Diagnostics.Err(); err != nil {
 		t.Error(err)
 	}
 }

@@ -217,7 +217,7 @@ func (m *module) load(n *node, specifier string) map[string][]string {
 		m.failModule(n.value.from, "cannot load "+excerpt(specifier)+": "+err.Error())
 	case started && exports == nil:
 		m.failModule(n.value.from, excerpt(specifier)+" is part of a cycle of CSS modules")
-	case g.depth >= MaxNesting:
+	case g.depth >= maxNesting:
 		m.failNesting(n.value.from, "imports of CSS modules")
 	case !started:
 		exports = m.compileDependency(&diag.File{Name: path, Text: text})

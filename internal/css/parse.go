@@ -126,7 +126,7 @@ func (s *sheet) parseStatements(at int32, depth int) int32 {
 
 func (s *sheet) parseBlock(index, depth int) {
 	start, from := s.nodes[index].name.from, s.nodes[index].body.from
-	if depth > MaxNesting {
+	if depth > maxNesting {
 		s.failNesting(start, "blocks")
 		return
 	}

@@ -234,7 +234,7 @@ func (p *selectorParser) parsePseudo(depth int) part {
 	if p.peek() != lex.LeftParenthesisToken {
 		return pseudo
 	}
-	if depth >= MaxNesting {
+	if depth >= maxNesting {
 		p.failNesting(from, "selectors")
 		return pseudo
 	}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/tdewolff/parse/v2"
 	lex "github.com/tdewolff/parse/v2/css"
+
+	"github.com/esvue/esvue/diag"
 )
 
 // A token ends at a byte offset, and starts where the one before it ends.
@@ -25,6 +27,7 @@ func (s *sheet) tokenize() {
 	input.Move(at)
 	input.Skip()
 	s.tokens = append(s.tokens[:0], token{lex.ErrorToken, int32(at)})
+	s.closers = s.closers[:0]
 	for s.ok() && at < len(s.source) {
 		kind, size := s.tryURL(at)
 		var data []byte
@@ -35,6 +38,9 @@ func (s *sheet) tokenize() {
 		if size != len(data) {
 			input.Move(size - len(data))
 			input.Skip()
+		}
+		if size == 1 { // only such a token is a bracket
+			s.nest(kind, at)
 		}
 		at += size
 		s.tokens = append(s.tokens, token{kind, int32(at)})
@@ -95,29 +101,20 @@ func (s *sheet) sizeThrough(at, open int, closer byte, unclosed string) int {
 	return len(rest)
 }
 
-// checkBrackets refuses brackets of any kind that nest deeper than maxBrackets.
-func (s *sheet) checkBrackets() {
-	if !s.ok() || len(s.tokens) <= maxBrackets {
-		return
+// nest follows the brackets up to a token, and refuses too many before the rest of the sheet takes any memory.
+func (s *sheet) nest(kind lex.TokenType, at int) {
+	switch last := len(s.closers) - 1; {
+	case kind == lex.LeftParenthesisToken:
+		s.closers = append(s.closers, lex.RightParenthesisToken)
+	case kind == lex.LeftBracketToken:
+		s.closers = append(s.closers, lex.RightBracketToken)
+	case kind == lex.LeftBraceToken:
+		s.closers = append(s.closers, lex.RightBraceToken)
+	case last >= 0 && s.closers[last] == kind:
+		s.closers = s.closers[:last]
 	}
-	closers := make([]lex.TokenType, 0, 16)
-	for i, t := range s.tokens {
-		switch t.kind {
-		case lex.LeftParenthesisToken:
-			closers = append(closers, lex.RightParenthesisToken)
-		case lex.LeftBracketToken:
-			closers = append(closers, lex.RightBracketToken)
-		case lex.LeftBraceToken:
-			closers = append(closers, lex.RightBraceToken)
-		default:
-			if last := len(closers) - 1; last >= 0 && closers[last] == t.kind {
-				closers = closers[:last]
-			}
-		}
-		if len(closers) > maxBrackets {
-			s.report(codeLimit, s.span(int32(i)), "brackets are nested deeper than the limit of "+strconv.Itoa(maxBrackets))
-			return
-		}
+	if len(s.closers) > maxBrackets {
+		s.report(codeLimit, diag.Span{Start: int32(at), End: int32(at + 1)}, "brackets are nested deeper than the limit of "+strconv.Itoa(maxBrackets))
 	}
 }
 

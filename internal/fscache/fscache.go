@@ -12,8 +12,8 @@ import (
 	"sync"
 )
 
-// MaxFileSize is the size in bytes of the largest file that ReadFile reads.
-const MaxFileSize = 64 << 20
+// maxFileSize is the size in bytes of the largest file that ReadFile reads.
+const maxFileSize = 64 << 20
 
 // A Memo computes one value for each key, once. Its zero value is ready.
 type Memo[K comparable, V any] struct {
@@ -101,10 +101,10 @@ func (f *FS) RealPath(path string) string {
 	})
 }
 
-// ReadFile reads a file of at most MaxFileSize bytes. Callers cache what they make of the text, so FS does not.
+// ReadFile reads a file of at most maxFileSize bytes. Callers cache what they make of the text, so FS does not.
 func (f *FS) ReadFile(path string) ([]byte, error) {
-	if f.stat(path).size > MaxFileSize {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MB", path, MaxFileSize>>20)
+	if f.stat(path).size > maxFileSize {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MB", path, maxFileSize>>20)
 	}
 	return os.ReadFile(path)
 }

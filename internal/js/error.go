@@ -9,7 +9,7 @@ import (
 type Error struct {
 	Offset  int // in bytes, into the whole text
 	Message string
-	TooDeep bool // the text passed the limit on nesting
+	TooDeep bool // the text passed the limit on nesting or on chains
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -58,6 +58,10 @@ func (p *Parser) failName(n *Node, message string) {
 
 func (p *Parser) abort(message string) {
 	p.raise(failure{offset: p.start, message: message, final: true})
+}
+
+func (p *Parser) abortDeep(message string) {
+	p.raise(failure{offset: p.start, message: message, final: true, tooDeep: true})
 }
 
 func (p *Parser) unexpected() { p.expected("") }

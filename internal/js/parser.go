@@ -1,6 +1,7 @@
 package js
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -26,6 +27,8 @@ type Options struct {
 	JSX bool
 	// Ambient reads a declaration file (.d.ts), where everything is as if marked declare. It needs TS.
 	Ambient bool
+	// MaxChain, if not zero, replaces the limit on chains. A tree past the usual limit must not be walked.
+	MaxChain int
 }
 
 // A Parser parses any number of texts, and owns their nodes until Reset. Its zero value is ready;
@@ -34,8 +37,9 @@ type Options struct {
 // Only Program reads strict code: as in Vue, the rest are read as parts of a classic script.
 type Parser struct {
 	// The input.
-	src     string // cut off at the end of the range
-	ts, jsx bool
+	src      string // cut off at the end of the range
+	ts, jsx  bool
+	maxChain int
 
 	// What back-tracking restores.
 	cursor
@@ -133,6 +137,7 @@ func (p *Parser) begin(src string, start, end int, opts Options, c context) {
 		c |= ambient
 	}
 	p.src, p.ts, p.jsx, p.context = src[:end], opts.TS, opts.JSX, c
+	p.maxChain = cmp.Or(opts.MaxChain, maxChain)
 	p.cursor = cursor{start: start, end: start}
 	p.comments, p.looseDefaults, p.failure = p.comments[:0], 0, failure{}
 	p.chain, p.rereads, p.deadEnds = 0, rereadAllowance+min(end-start, math.MaxInt/2/maxRereads)*maxRereads, nil
@@ -172,8 +177,7 @@ func (p *Parser) descend() (outerChain int) {
 }
 
 func (p *Parser) abortNesting() {
-	message := "the code is nested more than " + strconv.Itoa(maxNesting) + " levels deep"
-	p.raise(failure{offset: p.start, message: message, final: true, tooDeep: true})
+	p.abortDeep("the code is nested more than " + strconv.Itoa(maxNesting) + " levels deep")
 }
 
 func (p *Parser) ascend(outerChain int) {
@@ -183,8 +187,8 @@ func (p *Parser) ascend(outerChain int) {
 
 // link starts a node around left. Loops build such chains without descending, so they have their own limit.
 func (p *Parser) link(kind Kind, start int, left *Node) *Node {
-	if p.chain++; p.chain > maxChain {
-		p.abort("the code chains more than " + strconv.Itoa(maxChain) + " operations")
+	if p.chain++; p.chain > p.maxChain {
+		p.abortDeep("the code chains more than " + strconv.Itoa(p.maxChain) + " operations")
 	}
 	n := p.node(kind, start)
 	n.Left = left

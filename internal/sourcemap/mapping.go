@@ -35,16 +35,6 @@ func Original(mappings []Mapping, offset int32) (original int32, ok bool) {
 	return mappings[i].Original, true
 }
 
-// Compose maps the output of a later step to the input of an earlier one, whose output the later step read.
-func Compose(later, earlier []Mapping) []Mapping {
-	out := make([]Mapping, len(later))
-	for i, m := range later {
-		out[i].Generated = m.Generated
-		out[i].Original, _ = Original(earlier, m.Original)
-	}
-	return out
-}
-
 // AppendCopy adds a mapping for each token of text, which was copied unchanged from the source's byte original to the
 // output's byte generated. Readers of maps do not count on from a mapping, so one for the whole text would not do.
 func AppendCopy(mappings []Mapping, text string, generated, original int) []Mapping {

@@ -68,14 +68,10 @@ func TestTwoStepsLeadBack(t *testing.T) {
 	if len(through.Sources) != 1 || through.Sources[0] != (Source{"source.js", source}) {
 		t.Fatalf("sources: %v", through.Sources)
 	}
-	for name, mappings := range map[string][]Mapping{
-		"Through": through.Mappings(last, 0, source),
-		"Compose": Compose(later.Mappings(last, 0, middle), earlier.Mappings(middle, 0, source)),
-	} {
-		for _, word := range []string{"first", "second", "third"} {
-			if got, _ := Original(mappings, int32(strings.Index(last, word)+1)); int(got) != strings.Index(source, word) {
-				t.Errorf("%s: %s maps to byte %d", name, word, got)
-			}
+	mappings := through.Mappings(last, 0, source)
+	for _, word := range []string{"first", "second", "third"} {
+		if got, _ := Original(mappings, int32(strings.Index(last, word)+1)); int(got) != strings.Index(source, word) {
+			t.Errorf("%s maps to byte %d", word, got)
 		}
 	}
 }

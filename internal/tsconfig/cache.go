@@ -33,7 +33,7 @@ func (c *Cache) For(file string) *Config {
 		return nil
 	}
 	for _, reference := range configs[1:] {
-		if reference.Includes(file) {
+		if reference.takesIn(file) {
 			return reference
 		}
 	}

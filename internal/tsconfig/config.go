@@ -83,8 +83,8 @@ func (c *Config) Candidates(specifier string) []string {
 	return candidates
 }
 
-// Includes reports whether "files", "include" and "exclude" take in the file at path.
-func (c *Config) Includes(path string) bool {
+// takesIn reports whether "files", "include" and "exclude" take in the file at path.
+func (c *Config) takesIn(path string) bool {
 	path = filepath.ToSlash(path)
 	return matchAny(c.files, path) || matchAny(c.include, path) && !matchAny(c.exclude, path)
 }
