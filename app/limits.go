@@ -24,7 +24,7 @@ const (
 	// maxJSONNesting is the limit of encoding/json, which does the check.
 	maxJSONNesting = 10_000
 	// maxChain is above the limit for components, since generated scripts join many strings with "+".
-	maxChain = 100_000
+	maxChain = 30_000
 	// maxTags bounds the memory that a page takes.
 	maxTags = 200_000
 )

@@ -33,7 +33,7 @@ func TestDeepNestingIsRefused(t *testing.T) {
 		{"src/a.js", "x = " + nested("[", "1", "]", depth), "src/a.js:1:"},
 		{"src/a.js", "x = " + nested("!", "y", "", depth), code},
 		{"src/a.js", nested("if (a) ", ";", "", depth), code},
-		{"src/a.js", nested("", "a", ".b()", depth), "chains more than 100000"},
+		{"src/a.js", nested("", "a", ".b()", depth), "chains more than 30000"},
 		{"src/a.ts", "let x: " + nested("A<", "1", ">", depth), code},
 		{"src/a.tsx", nested("<a>", "", "</a>", depth), code},
 		{"src/a.json", nested("[", "1", "]", depth), "src/a.json:1:10001: the JSON is nested more than 10000"},
