@@ -199,7 +199,9 @@ func (p *Project) referenceURL(written, importer string, inline inlining) (url, 
 }
 
 func (p *Project) findReference(written, importer string) resolution {
-	name, suffix := splitURL(written)
+	rest := strings.TrimPrefix(written, "#") // at the start it begins an alias, not a fragment
+	_, suffix := splitURL(rest)
+	name := strings.TrimSuffix(written, suffix)
 	for _, specifier := range []string{unescapePath(name), name, strings.TrimPrefix(name, "~")} {
 		if specifier == "" || strings.HasSuffix(specifier, "/") {
 			break

@@ -139,9 +139,18 @@ func (o *output) buildInputs() error {
 		o.taken[strings.ToLower(name)] = true
 		pages = append(pages, page)
 	}
-	bundled := o.bundlePages(pages, len(pages) == 1 && o.esbuild.Splitting)
+	var plan lazyPlan
+	if len(pages) == 1 && o.esbuild.Splitting {
+		plan.solePage = pages[0].name
+	}
+	bundled := o.bundlePages(pages, plan)
+	if len(pages) > 1 && o.esbuild.Splitting && len(bundled.Errors) == 0 {
+		if plan.owners = lazyOwners(pages, bundled.Metafile); len(plan.owners) > 0 {
+			bundled = o.bundlePages(pages, plan)
+		}
+	}
 	if awaitsAtTopLevel(bundled.Errors) {
-		bundled = o.bundlePages(pages, false)
+		bundled = o.bundlePages(pages, lazyPlan{})
 	}
 	if err := o.accept(bundled); err != nil {
 		return err
@@ -149,11 +158,10 @@ func (o *output) buildInputs() error {
 	return o.link(pages, bundled)
 }
 
-func (o *output) bundlePages(pages []*page, wrapLazy bool) api.BuildResult {
-	o.loader.soleEntry = ""
+func (o *output) bundlePages(pages []*page, plan lazyPlan) api.BuildResult {
+	o.loader.lazy = plan
 	build := o.loader.buildOptions()
-	if wrapLazy {
-		o.loader.soleEntry = pages[0].name
+	if plan.importsPages() {
 		if build.Supported == nil {
 			build.Supported = map[string]bool{}
 		}

@@ -230,8 +230,25 @@ export default {
 -- index.html --
 <style>p { color: brand }</style><style type="text/x-own">p { color: brand }</style><script type="module">console.log(WORD)</script>
 `)})
-	if page := contentsOf(t, result, "index.html"); !strings.HasPrefix(page, `<style>p { color: teal }</style><style type="text/x-own">p { color: brand }</style>`) {
+	if page := contentsOf(t, result, "index.html"); !strings.Contains(page, `<style>p { color: teal }</style><style type="text/x-own">p { color: brand }</style>`) {
 		t.Errorf("got the page %s", page)
 	}
 	wantEqual(t, contentsOf(t, result, "assets/index-#.js"), "console.log(\"changed\");\n")
+}
+
+func TestVirtualComponents(t *testing.T) {
+	result := mustBuild(t, Options{Root: testkit.Project(t, `
+-- vite.config.mjs --
+export default { plugins: [{
+  name: 'icons',
+  resolveId: id => (/^.?.?icons?[/:-]/.test(id) ? id + '.vue' : null),
+  load: id => (id.endsWith('.vue') ? '<template><i>drawn</i></template><style scoped>i { order: 1 }</style>' : null),
+}] }
+-- index.html --
+<script type="module">
+import a from '/@icons/a'; import b from '~icons/b'; import c from 'icons:c'; import d from '/icon-d'
+console.log(a, b, c, d)
+</script>
+`)})
+	wantEqual(t, fmt.Sprint(strings.Count(contentsOf(t, result, "assets/index-#.js"), "drawn"), strings.Count(contentsOf(t, result, "assets/index-#.css"), "data-v-")), "4 4")
 }

@@ -36,7 +36,7 @@ func (l *loader) onResolve(args api.OnResolveArgs) (result api.OnResolveResult, 
 	if result, err = l.resolveImport(args); err != nil {
 		return result, err
 	}
-	if args.Kind == api.ResolveJSDynamicImport && l.soleEntry != "" {
+	if args.Kind == api.ResolveJSDynamicImport && l.wrapsLazy() {
 		return l.wrapLazy(args, result), nil
 	}
 	return result, nil

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,10 +14,66 @@ import (
 )
 
 // esbuild splits code as if each import() could run without the page. So it moves whatever a lazy module shares with the
-// page into small chunks, which then run ahead of the page's first import: a polyfill comes too late. When there is
-// one page, each import() therefore goes to a wrapper that imports the page as well. All of the page's modules then
-// land in one chunk, in their order, as they do with Vite.
+// page into small chunks, which then run ahead of the page's first import: a polyfill comes too late. An import()
+// that only one page leads to therefore goes to a wrapper that imports the page as well. All of the page's own modules
+// then land in one chunk, in their order, as they do with Vite.
+//
+// Without splitting, esbuild's import() gives a plain object, which Vue takes for the component itself. There the
+// wrapper marks it as a module.
 const lazyNamespace = "lazy"
+
+// A lazyPlan says which page each wrapper imports. In the zero value none does.
+type lazyPlan struct {
+	solePage string
+	owners   map[string]string // among several pages: by a lazy module's name, the only one that leads to it
+}
+
+func (p lazyPlan) importsPages() bool { return p.solePage != "" || len(p.owners) > 0 }
+
+func (p lazyPlan) pageOf(module string) string { return cmp.Or(p.solePage, p.owners[module]) }
+
+func (p lazyPlan) isImported(page string) bool {
+	return p.solePage == page || slices.Contains(slices.Collect(maps.Values(p.owners)), page)
+}
+
+// lazyOwners finds, in a build without wrappers, the lazy modules that import something and that one page alone leads to.
+func lazyOwners(pages []*page, metafileText string) map[string]string {
+	graph, err := decodeMetafile(metafileText)
+	if err != nil {
+		return nil // linking reports it
+	}
+	reachedBy, lazy := map[string][]string{}, map[string]bool{}
+	var visit func(module, page string)
+	visit = func(module, page string) {
+		if slices.Contains(reachedBy[module], page) {
+			return
+		}
+		reachedBy[module] = append(reachedBy[module], page)
+		for _, imported := range graph.Inputs[module].Imports {
+			if imported.Kind == "dynamic-import" {
+				lazy[imported.Path] = true
+			}
+			visit(imported.Path, page)
+		}
+	}
+	for _, page := range pages {
+		visit(pageNamespace+":"+page.name, page.name)
+	}
+	owners := map[string]string{}
+	for module := range lazy {
+		if len(reachedBy[module]) == 1 && len(graph.Inputs[module].Imports) > 0 {
+			owners[strings.TrimPrefix(module, virtualNamespace+":")] = reachedBy[module][0]
+		}
+	}
+	return owners
+}
+
+// inlinesLazy reports whether an import() stays inside the file that makes it.
+func (l *loader) inlinesLazy() bool {
+	return l.esbuild.Bundle && !l.esbuild.Splitting && l.dev == nil
+}
+
+func (l *loader) wrapsLazy() bool { return l.lazy.importsPages() || l.inlinesLazy() }
 
 // wrapLazy redirects an import() to its wrapper. claimed is what the loader has resolved it to, if anything.
 func (l *loader) wrapLazy(args api.OnResolveArgs, claimed api.OnResolveResult) api.OnResolveResult {
@@ -24,14 +82,17 @@ func (l *loader) wrapLazy(args api.OnResolveArgs, claimed api.OnResolveResult) a
 		specifier, _ := applyAliases(l.options.Alias, args.Path)
 		target = l.resolver.resolveAliased(specifier, args.Importer, args.ResolveDir, args.Kind).result()
 	}
-	if target.Path == "" || target.External || len(args.With) > 0 || l.isLeaf(target) {
+	if target.Path == "" || target.External || len(args.With) > 0 {
 		return claimed
 	}
 	name := target.Path
 	if target.Namespace == "" {
 		name = l.relative(name)
 	}
-	return api.OnResolveResult{Path: name + target.Suffix, Namespace: lazyNamespace, PluginData: target}
+	if name += target.Suffix; !l.inlinesLazy() && (l.lazy.pageOf(name) == "" || l.isLeaf(target)) {
+		return claimed
+	}
+	return api.OnResolveResult{Path: name, Namespace: lazyNamespace, PluginData: target}
 }
 
 // isLeaf reports whether a module surely imports nothing, as messages, icons and grammars do. It shares nothing with
@@ -73,10 +134,12 @@ func (l *loader) loadLazy(args api.OnLoadArgs) api.OnLoadResult {
 	// The target may have no default export, or be CommonJS. import() follows a "then", which can hand over either.
 	code := "import * as module from " + from + `
 export function then(resolve) { resolve(Object.defineProperty(module, Symbol.toStringTag, { value: "Module" })) }`
-	if filepath.Ext(args.Path) == ".vue" {
+	if filepath.Ext(args.Path) == ".vue" && !l.inlinesLazy() {
 		code = "export * from " + from + "; export { default } from " + from
 	}
-	code = "import " + js.Quote(pageNamespace+":"+l.soleEntry) + "\n" + code
+	if page := l.lazy.pageOf(args.Path); page != "" {
+		code = "import " + js.Quote(pageNamespace+":"+page) + "\n" + code
+	}
 	return api.OnLoadResult{Contents: &code, Loader: api.LoaderJS, ResolveDir: filepath.Dir(target.Path), PluginData: target}
 }
 

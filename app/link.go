@@ -19,7 +19,7 @@ func (o *output) link(pages []*page, bundled api.BuildResult) error {
 	entries := make([]*chunk, len(pages))
 	for i, page := range pages {
 		entries[i] = byKey[entryKey(i)+".js"]
-		if o.loader.soleEntry != "" {
+		if o.loader.lazy.isImported(page.name) {
 			entries[i] = entries[i].behindFacade()
 		}
 		entries[i].page, entries[i].module = page, pageNamespace+":"+page.name

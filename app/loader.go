@@ -21,9 +21,9 @@ import (
 // expansion of globs and URLs, post, and the development server's.
 type loader struct {
 	*Project
-	vue       api.Plugin
-	workers   []string // the workers being bundled, outermost first; empty for pages and entries
-	soleEntry string   // the page that lazy modules import, or ""; see lazyNamespace
+	vue     api.Plugin
+	workers []string // the workers being bundled, outermost first; empty for pages and entries
+	lazy    lazyPlan
 }
 
 func (p *Project) newLoader(workers []string) *loader {

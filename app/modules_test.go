@@ -206,3 +206,18 @@ console.log("mocks")
 	wantEqual(t, namesOf(result), "assets/index-#.js index.html")
 	wantEqual(t, contentsOf(t, result, "assets/index-#.js"), "console.log(\"unnamed\",\"import.meta.env.VITE_TEXT\");\n")
 }
+
+func TestURLsThatStartWithAHash(t *testing.T) {
+	result := mustBuild(t, Options{AssetsInlineLimit: -1, Alias: []Alias{{Find: "#icons", Replacement: "./art"}}, Root: testkit.Dir(t, `
+-- package.json --
+{ "imports": { "#art/*": "./art/*" } }
+-- index.html --
+<link rel="stylesheet" href="main.css">
+-- main.css --
+p { background: url("#icons/a.svg#part"), url("#art/a.svg"); fill: url(#own); stroke: url(#no/file) }
+-- art/a.svg --
+<svg/>
+`)})
+	wantEqual(t, withoutHashes(contentsOf(t, result, "assets/index-#.css")),
+		"p{background:url(/assets/a-#.svg#part),url(/assets/a-#.svg);fill:url(#own);stroke:url(#no/file)}\n")
+}

@@ -171,3 +171,60 @@ func TestAPageThatSharesOnlyData(t *testing.T) {
 	testkit.Write(t, root, "main.js", `import data from "./data.json"; import("./data.json").then(module => (window.same = module.default === data))`)
 	visit(t, Options{Root: root}).Want("window.same", "true")
 }
+
+func TestEachOfSeveralPagesRunsInOrder(t *testing.T) {
+	page := visit(t, Options{Inputs: []string{"index.html", "other.html"}, Root: testkit.Dir(t, `
+-- index.html --
+<p></p><script type="module" src="/main.js"></script>
+-- other.html --
+<script type="module">import "./both.js"; import("./common.js")</script>
+-- main.js --
+import "./setup.js"
+import "./main.css"
+import { api } from "./api.js"
+import { both } from "./both.js"
+Promise.all([import("./lazy.js"), import("./common.js")]).then(([lazy, common]) => {
+  document.querySelector("p").textContent = [api, both, lazy.default, common.default]
+})
+-- main.css --
+p { order: 1; z-index: 1 }
+-- setup.js --
+globalThis.address = "/v1"
+-- api.js --
+export const api = globalThis.address ?? "too early"
+-- both.js --
+export const both = String("both")
+-- common.js --
+import { both } from "./both.js"
+export default both + "!"
+-- lazy.js --
+import "./lazy.css"
+import { api } from "./api.js"
+export default api + "/lazy"
+-- lazy.css --
+p { order: 2 }
+`)})
+	page.WantText("p", "/v1,both,/v1/lazy,both!")
+	page.WantStyle("p", "order", "2")
+	page.WantStyle("p", "z-index", "1")
+	page.WantNoProblems()
+}
+
+func TestAsyncComponentsWithoutSplitting(t *testing.T) {
+	page := visit(t, Options{EsbuildFlags: []string{"--splitting=false"}, Root: testkit.Project(t, `
+-- index.html --
+<div id="app"></div><script type="module" src="/main.js"></script>
+-- main.js --
+import { createApp, defineAsyncComponent, h } from "vue"
+const parts = [() => import("./Late.vue"), () => import("./plain.js")].map(defineAsyncComponent)
+createApp({ render: () => h("main", parts.map(part => h(part))) }).mount("#app")
+-- plain.js --
+export default { render: () => "plain" }
+-- Late.vue --
+<template><p>late</p></template>
+<style>p { order: 2 }</style>
+`)})
+	page.WantText("main", "lateplain")
+	page.WantStyle("p", "order", "2")
+	page.WantNoProblems()
+}

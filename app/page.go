@@ -113,13 +113,17 @@ func (l *loader) parsePage(name, text string) (*page, error) {
 	return r.page, nil
 }
 
-// placeForTags is the end of the head. In a page without one it is where the first script or sheet was. An import map
-// must come earlier still.
+// placeForTags is the end of the head. In a page without one it is the top, ahead of the sheets that lazy chunks add to
+// the head; in a server's template, where the first script or sheet was. An import map must come earlier still.
 func (r *pageReader) placeForTags(elements []element) int {
 	text, place := r.source.Text, r.firstTaken
 	if i := slices.IndexFunc(elements, func(e element) bool { return e.name == "/head" || e.name == "body" }); i >= 0 {
 		place = lineStart(text, elements[i].start)
 		r.page.indent = text[place:elements[i].start] + "  "
+	} else if i := slices.IndexFunc(elements, followsTags); i >= 0 && !hasAction(text) {
+		if top := lineStart(text, elements[i].start); place < 0 || top < place {
+			place = top
+		}
 	}
 	for _, e := range elements {
 		if e.name == "script" && e.keyword("type") == "importmap" {
@@ -130,6 +134,11 @@ func (r *pageReader) placeForTags(elements []element) int {
 		return len(text)
 	}
 	return place
+}
+
+// followsTags reports whether the bundle's tags go before an element at the top of a page.
+func followsTags(e element) bool {
+	return !slices.Contains([]string{"html", "head", "meta", "base", "title", "/title"}, e.name)
 }
 
 // lineStart goes back from an offset to the start of its line, if only spaces lie between.

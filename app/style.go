@@ -205,7 +205,8 @@ func (l *loader) rewriteURLs(module *plugin.Module, css string) (string, error) 
 	var errs []error
 	for reference := range preprocess.References(css) {
 		written := reference.URL
-		if !isOwnURL(written) || strings.HasPrefix(written, "%23") || strings.HasPrefix(written, placeholderPrefix) {
+		isAliased := strings.HasPrefix(written, "#") && strings.Contains(written, "/") // or a package's own import
+		if !isOwnURL(written) && !isAliased || strings.HasPrefix(written, "%23") || strings.HasPrefix(written, placeholderPrefix) {
 			continue
 		}
 		url, file, err := l.referenceURL(written, module.Path, inlineIfSmall)
@@ -217,7 +218,7 @@ func (l *loader) rewriteURLs(module *plugin.Module, css string) (string, error) 
 			errs = append(errs, err)
 		case url != "":
 			editor.Replace(reference.Start, reference.End, reference.With(url))
-		case written[0] == '/':
+		case written[0] == '/' || isAliased:
 		case reference.Import:
 			errs = append(errs, problemAt(module, written, fmt.Sprintf("Could not resolve %q", written)))
 		case !l.inPackage(module.Path):

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"maps"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -91,13 +92,23 @@ func (p *instance) setUp(esbuild api.PluginBuild) {
 		if p.Exclude != nil && p.Exclude(args.Path) {
 			return result, nil
 		}
-		return b.load(args), nil
+		return b.anchor(b.load(args), args), nil
 	})
 	esbuild.OnEnd(func(result *api.BuildResult) (end api.OnEndResult, _ error) {
 		defer recoverInto(&end.Errors)
 		b.explain(result)
 		return end, nil
 	})
+}
+
+// anchor lets the imports of a component that is no file start from the project, unless its name lies in a real folder.
+func (b *build) anchor(result api.OnLoadResult, args api.OnLoadArgs) api.OnLoadResult {
+	if args.Namespace != "file" {
+		if _, err := os.Stat(result.ResolveDir); err != nil || filepath.Dir(result.ResolveDir) == result.ResolveDir {
+			result.ResolveDir = b.root
+		}
+	}
+	return result
 }
 
 // newBuild reads esbuild's options once all plugins have had their say in them.
