@@ -20,7 +20,7 @@ func installing(t *testing.T) {
 		t.Skip("compiles the product afresh")
 	}
 	t.Setenv("CGO_ENABLED", "0")
-	t.Setenv("GOFLAGS", "-trimpath -modcacherw")
+	t.Setenv("GOFLAGS", "-trimpath -modcacherw -pgo=off") // with the profile, each build would compile everything twice
 	t.Setenv("GOWORK", "off")
 }
 

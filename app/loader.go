@@ -14,6 +14,7 @@ import (
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/internal/stack"
 	"github.com/esvue/esvue/plugin"
 )
 
@@ -36,6 +37,11 @@ func (p *Project) newLoader(workers []string) *loader {
 	options.AfterStyle = l.watching(chain(options.AfterStyle, l.finishStyleBlock))
 	if options.Preprocess == nil {
 		options.Preprocess = l.watching(l.preprocessBlock)
+		if p.dev == nil && p.hooks.transform == nil {
+			options.QuickStyle = func(lang, text string) bool {
+				return !l.styles.Needed(preprocess.Source{Lang: lang, Text: text, InlineImports: true})
+			}
+		}
 	}
 	if options.CustomBlock != nil || p.hooks.load != nil || p.hooks.transform != nil {
 		options.CustomBlock = l.watching(chain(options.CustomBlock, l.transformCustomBlock))
@@ -78,6 +84,7 @@ func (l *loader) setUp(build api.PluginBuild) {
 
 func (l *loader) onLoad(args api.OnLoadArgs, wantsMap bool) (result api.OnLoadResult, err error) {
 	defer recoverAs(&err)
+	stack.Grow()
 	module := &plugin.Module{Path: args.Path, Namespace: args.Namespace, Suffix: args.Suffix, WantsMap: wantsMap}
 	dir := l.options.Root
 	switch args.Namespace {

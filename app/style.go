@@ -263,7 +263,8 @@ func (l *loader) addSheet(module *plugin.Module, name string, found *sheet) erro
 		id := digest(name)[:idLength]
 		found.imports, found.css = preprocess.SplitImports(module.Code)
 		l.store.sheets.set(id, found)
-		code = "import " + js.Quote(placeholder(markSheet, id))
+		module.External = placeholder(markSheet, id)
+		code = "import " + js.Quote(module.External)
 	}
 	module.Code, module.Loader, module.Maps = code+"\n"+cmp.Or(module.Exports, "export {}"), api.LoaderJS, nil
 	return l.devStage(module)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -56,12 +57,37 @@ func (b *build) resolveBlock(args api.OnResolveArgs) api.OnResolveResult {
 		if query.style && query.index < len(from.Styles) && isPlainImport(from, from.Styles[query.index].Block) {
 			return b.resolveSrc(from.component.Path, from.File, from.Styles[query.index].Block)
 		}
-		return api.OnResolveResult{Path: from.component.Path, Namespace: from.namespace, Suffix: suffix, PluginData: from}
+		found := api.OnResolveResult{Path: from.component.Path, Namespace: from.namespace, Suffix: suffix, PluginData: from}
+		if query.style && b.hasQuickStyles(from) {
+			return b.loadEarly(found, query)
+		}
+		return found
 	}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(args.ResolveDir, path)
 	}
 	return api.OnResolveResult{Path: filepath.Clean(path), Suffix: suffix}
+}
+
+// hasQuickStyles asks of all blocks together, since one that stayed a module would come before the others.
+func (b *build) hasQuickStyles(c *compiled) bool {
+	const few = 16 // this runs for each of them
+	return b.QuickStyle != nil && len(c.Styles) <= few && !slices.ContainsFunc(c.Styles, func(style sfc.Style) bool {
+		return style.Src != "" || style.Module != "" || c.customElement || !b.QuickStyle(style.Lang, style.Content)
+	})
+}
+
+// An externalPath is what a style's chain left in Module.External.
+type externalPath string
+
+// loadEarly runs a block's chain from OnResolve, which alone can make an import external.
+func (b *build) loadEarly(found api.OnResolveResult, query blockQuery) api.OnResolveResult {
+	loaded := b.loadBlock(api.OnLoadArgs{Path: found.Path, Namespace: found.Namespace, Suffix: found.Suffix, PluginData: found.PluginData}, query)
+	if path, ok := loaded.PluginData.(externalPath); ok {
+		return api.OnResolveResult{Path: string(path), External: true, Warnings: loaded.Warnings, WatchFiles: loaded.WatchFiles, WatchDirs: loaded.WatchDirs}
+	}
+	found.PluginData = loaded
+	return found
 }
 
 // isPlainImport reports whether a style block only names a file, which components then share as one module.
@@ -93,8 +119,11 @@ func srcSpan(file *diag.File, block *sfc.Block) diag.Span {
 }
 
 func (b *build) loadBlock(args api.OnLoadArgs, query blockQuery) api.OnLoadResult {
-	if sheet, ok := args.PluginData.(*Module); ok {
-		return sheet.Result()
+	switch ready := args.PluginData.(type) {
+	case *Module:
+		return ready.Result()
+	case api.OnLoadResult:
+		return ready
 	}
 	c, ok := args.PluginData.(*compiled)
 	if !ok { // the block is built without its component, as in a hot update

@@ -9,6 +9,7 @@ import (
 
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/stack"
 	"github.com/esvue/esvue/sfc"
 )
 
@@ -23,7 +24,7 @@ type compiled struct {
 }
 
 func (b *build) loadComponent(args api.OnLoadArgs) api.OnLoadResult {
-	growStack(false)
+	stack.Grow()
 	m := &Module{Path: args.Path, Namespace: args.Namespace, Suffix: args.Suffix, WantsMap: b.sourceMap}
 	c := b.compileModule(m)
 	if c == nil {
@@ -99,12 +100,18 @@ func (b *build) compile(m *Module) (*compiled, []string) {
 		ImportCustomBlocks: b.CustomBlock != nil,
 		SkipStyles:         true,
 		Types:              &b.types,
-		LoadTemplate:       func(block *sfc.Block) (*diag.File, error) { return template.load(b, m, block) },
+		LoadTemplate: func(block *sfc.Block) (*diag.File, error) {
+			<-b.turns // this may wait for another process
+			defer func() { b.turns <- struct{}{} }()
+			return template.load(b, m, block)
+		},
 	}
 	if project := b.packages.In(b.root); project != nil {
 		options.Project = project.Name
 	}
+	b.turns <- struct{}{}
 	c.Result = sfc.Compile(m.Code, options)
+	<-b.turns
 	c.component = Component{Path: m.Path, ID: c.ID, Hashes: c.Hashes}
 	if m.WantsMap && !c.Diagnostics.HasErrors() {
 		c.sourceMap = string(c.SourceMap(sourceName(m.Path)))

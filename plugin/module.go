@@ -35,6 +35,10 @@ type Module struct {
 	// Exports is the JavaScript that exports a CSS module's class names. A step that takes the sheet over includes it.
 	Exports string
 
+	// External, on a block that Options.QuickStyle let run early, is an import path that the component keeps in place
+	// of the block. That spares esbuild a module. On any other it is ignored.
+	External string
+
 	// Maps holds the JSON source map of each change to Code, first change first. A step that moves code appends its
 	// own when WantsMap is set, and the plugin composes them.
 	Maps []string

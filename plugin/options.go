@@ -61,6 +61,10 @@ type Options struct {
 	// then Code goes to esbuild as it is.
 	AfterStyle Step
 
+	// QuickStyle says whether a <style> block's chain will wait for no other process. If that holds for all of a
+	// component's blocks, they run while their imports are resolved, and AfterStyle may set Module.External.
+	QuickStyle func(lang, text string) bool
+
 	// CSSModules configures <style module>. Its Root and Load default to the build's.
 	CSSModules sfc.ModuleOptions
 

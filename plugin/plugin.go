@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -53,6 +54,8 @@ type build struct {
 	files    files
 	packages *packagejson.Cache
 	vueCheck sync.Once
+	// turns admits one file for each processor to the compiler. More would be no faster, and each would take an arena.
+	turns chan struct{}
 
 	mu     sync.Mutex
 	loaded []origin
@@ -141,6 +144,7 @@ func (p *instance) newBuild(esbuild api.PluginBuild, warm *tools) (*build, error
 		workDir:  workDir,
 		files:    files{start: time.Now()},
 		packages: packagejson.NewCache(disk),
+		turns:    make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}, err
 }
 

@@ -27,7 +27,11 @@ func (b *build) loadStyle(m *Module, c *compiled, block *sfc.Block, query blockQ
 		b.compileStyle(m, c, block)
 	}
 	if !m.run(b.AfterStyle) || m.Loader != api.LoaderCSS || query.sheet {
-		return m.Result()
+		result := m.Result()
+		if m.External != "" && len(result.Errors) == 0 {
+			result.PluginData = externalPath(m.External)
+		}
+		return result
 	}
 
 	switch {

@@ -51,7 +51,7 @@ func runBuild(ctx context.Context, args []string, stdout, stderr io.Writer) int 
 		return b.keepBuilding(ctx)
 	}
 
-	prepareHeap(256, true)
+	prepareHeap(256)
 	project, status := b.open(ctx, start)
 	if project == nil {
 		return status

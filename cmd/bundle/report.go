@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"compress/flate"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -13,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 	"unicode/utf8"
+
+	"github.com/klauspost/compress/flate"
 
 	"github.com/esvue/esvue/app"
 )
@@ -65,15 +66,15 @@ func colorOf(name string) string {
 	return green
 }
 
-// gzipLevel takes half the time of the default, 6, for sizes about 3% larger. People wait for the report.
-const gzipLevel = 4
+// gzipLevel, in this library, takes a fraction of gzip's time for sizes a few percent larger. People wait for the report.
+const gzipLevel = 5
 
 // gzipSizes gives the size after gzip of each file that servers compress, and 0 for the others.
 //
 // A bundle is mostly one large file, so files are cut in pieces for all processors to share. Each piece's dictionary
 // is the text before it, so the sum is the size of one valid stream.
 func gzipSizes(files []app.File) []int {
-	const pieceSize, window, headerAndTrailer = 64 << 10, 32 << 10, 18
+	const pieceSize, window, headerAndTrailer = 128 << 10, 32 << 10, 18
 	type piece struct{ file, start, size int }
 	var pieces []piece
 	sizes := make([]int, len(files))
@@ -87,11 +88,12 @@ func gzipSizes(files []app.File) []int {
 		}
 	}
 	inParallel(len(pieces), func(next func() (int, bool)) {
+		// None of this can fail: the level is valid, and so is every write to a byteCounter.
+		zip, _ := flate.NewWriter(nil, gzipLevel)
 		for i, ok := next(); ok; i, ok = next() {
 			p := &pieces[i]
 			data := files[p.file].Contents
-			// None of these can fail: the level is valid, and so is every write to a byteCounter.
-			zip, _ := flate.NewWriterDict((*byteCounter)(&p.size), gzipLevel, data[max(0, p.start-window):p.start])
+			zip.ResetDict((*byteCounter)(&p.size), data[max(0, p.start-window):p.start])
 			_, _ = zip.Write(data[p.start:min(p.start+pieceSize, len(data))])
 			_ = zip.Close()
 		}
