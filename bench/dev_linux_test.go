@@ -45,12 +45,15 @@ const whenTrue = `new Promise(done => {
   const look = () => (%s) && (observer.disconnect(), done(performance.timeOrigin + performance.now()))
   const observer = new MutationObserver(look)
   observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true })
+  setTimeout(() => done("never came true"), 40_000)
   look()
 })`
 
-func waitFor(b *testing.B, page *testkit.Page, promise string, since time.Time) float64 {
+func waitFor(b *testing.B, page *testkit.Page, step, promise string, since time.Time) float64 {
 	at, err := strconv.ParseFloat(page.Eval(promise), 64)
-	check(b, err)
+	if err != nil {
+		b.Fatalf("%s: %v", step, err)
+	}
 	return at - float64(since.UnixMicro())/1000
 }
 
@@ -66,10 +69,10 @@ func session(b *testing.B, page *testkit.Page, dir string, size int, program str
 		defer stop()
 		defer page.Do(chromedp.Navigate("about:blank"))
 		page.Do(chromedp.Navigate(url))
-		result := figures{"start": waitFor(b, page, fmt.Sprintf(whenTrue, shelf), start)}
+		result := figures{"start": waitFor(b, page, program, fmt.Sprintf(whenTrue, shelf), start)}
 		for _, edit := range []struct{ kind, from, to, shown string }{
 			{"template", "template-0", "template-1", shelf + "?.textContent.includes('template-1')"},
-			{"style", "order: 0", "order: 1", "getComputedStyle(" + shelf + ").order === '1'"},
+			{"style", "order: 0", "order: 1", "getComputedStyle(" + shelf + ".firstChild).order === '1'"},
 			{"script", "script-0", "script-1", shelf + "?.textContent.includes('script-1')"},
 		} {
 			page.Eval("void (window.changed = " + fmt.Sprintf(whenTrue, edit.shown) + ")")
@@ -77,7 +80,7 @@ func session(b *testing.B, page *testkit.Page, dir string, size int, program str
 			text = strings.Replace(text, edit.from, edit.to, 1)
 			saved := time.Now()
 			testkit.Write(b, dir, file, text)
-			result[edit.kind] = waitFor(b, page, "window.changed", saved)
+			result[edit.kind] = waitFor(b, page, program+" "+edit.kind, "window.changed", saved)
 		}
 		return result
 	}

@@ -1,4 +1,4 @@
-// Package bench times esvue beside its peers, which it installs from npm. It holds benchmarks only, for Linux:
+// Package bench times esvue beside its peers, which it installs from npm. It holds benchmarks only, for Linux on x64:
 //
 //	go test ./bench -bench . -benchtime 7x -timeout 0
 //

@@ -32,7 +32,7 @@ CHILDREN  </article>
 </template>
 
 <style scoped>
-.shelf { order: 0; border-left: NUMBERpx solid transparent; }
+.shelf > header { order: 0; border-left: NUMBERpx solid transparent; }
 .shelf.closed > header:hover { opacity: 0.6; }
 .shelf :deep(output) { font-variant-numeric: tabular-nums; }
 </style>
