@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
+	quickgzip "github.com/klauspost/compress/gzip"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/esvue/esvue/app"
@@ -97,10 +99,14 @@ func TestGzipSizesAreCloseToOneStreams(t *testing.T) {
 	for len(text) < 500_000 {
 		text = fmt.Appendf(text, "function f%d(a){return a.key%d+%d}", random.IntN(900), random.IntN(50), random.IntN(9999))
 	}
-	var whole bytes.Buffer
-	zip, _ := gzip.NewWriterLevel(&whole, gzipLevel)
-	if _, err := zip.Write(text); errors.Join(err, zip.Close()) != nil {
+	var whole, standard bytes.Buffer
+	quick, _ := quickgzip.NewWriterLevel(&whole, gzipLevel)
+	usual, _ := gzip.NewWriterLevel(&standard, gzipLevel)
+	if _, err := io.MultiWriter(quick, usual).Write(text); errors.Join(err, quick.Close(), usual.Close()) != nil {
 		t.Fatal(err)
+	}
+	if ratio := float64(whole.Len()) / float64(standard.Len()); ratio > 1.05 {
+		t.Errorf("the quick compressor's output is %.2f times the standard one's", ratio)
 	}
 	sizes := gzipSizes([]app.File{{Path: "a.js", Contents: text}, {Path: "a.png", Contents: text}})
 	if ratio := float64(sizes[0]) / float64(whole.Len()); ratio < 0.99 || ratio > 1.01 || sizes[1] != 0 {
