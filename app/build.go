@@ -162,10 +162,7 @@ func (o *output) bundlePages(pages []*page, plan lazyPlan) api.BuildResult {
 	o.loader.lazy = plan
 	build := o.loader.buildOptions()
 	if plan.importsPages() {
-		if build.Supported == nil {
-			build.Supported = map[string]bool{}
-		}
-		build.Supported["top-level-await"] = false
+		forbidTopLevelAwait(&build)
 	}
 	for i, page := range pages {
 		build.EntryPointsAdvanced = append(build.EntryPointsAdvanced, api.EntryPoint{InputPath: pageNamespace + ":" + page.name, OutputPath: entryKey(i)})

@@ -49,6 +49,9 @@ func (p *Project) configureEsbuild() error {
 	p.define(&build)
 	p.configureResolution(&build)
 	p.esbuild, p.sheetBuild = build, build
+	if !p.buildsEntries() {
+		forbidTopLevelAwait(&p.sheetBuild) // see finishCSS
+	}
 	return p.configureSheets()
 }
 
@@ -171,6 +174,7 @@ func (p *Project) chooseTsconfig(pluginResolves bool) string {
 // BuildOptions returns esbuild's options for the project, with its loader among the plugins, and without entry points.
 // Any number of builds may use them, also at once. For OpenDev they ask for unminified ES modules with splitting and
 // linked source maps, and write nothing. To redirect imports, put a plugin of your own first.
+// To follow changes, use Watched and Invalidate.
 func (p *Project) BuildOptions() api.BuildOptions {
 	return p.loader.buildOptions()
 }
@@ -179,6 +183,22 @@ func (l *loader) buildOptions() api.BuildOptions {
 	build := l.esbuild
 	build.Define, build.Banner, build.Footer = maps.Clone(build.Define), maps.Clone(build.Banner), maps.Clone(build.Footer)
 	build.Supported, build.Alias, build.Loader = maps.Clone(build.Supported), maps.Clone(build.Alias), maps.Clone(build.Loader)
-	build.Plugins = slices.Concat(build.Plugins, []api.Plugin{l.vue, {Name: "app", Setup: l.setUp}})
+	build.Plugins = slices.Concat(build.Plugins, []api.Plugin{unwatched(l.vue), unwatched(api.Plugin{Name: "app", Setup: l.setUp})})
 	return build
+}
+
+// unwatched keeps a plugin's watch lists from esbuild, which reads each file in them for each module, watching or not.
+// The project has them on record.
+func unwatched(p api.Plugin) api.Plugin {
+	return api.Plugin{Name: p.Name, Setup: func(build api.PluginBuild) {
+		onLoad := build.OnLoad
+		build.OnLoad = func(options api.OnLoadOptions, load func(api.OnLoadArgs) (api.OnLoadResult, error)) {
+			onLoad(options, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+				result, err := load(args)
+				result.WatchFiles, result.WatchDirs = nil, nil
+				return result, err
+			})
+		}
+		p.Setup(build)
+	}}
 }

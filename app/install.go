@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/packagejson"
 )
 
 // install runs the package manager of the nearest package.json, unless all that it depends on is there.
@@ -29,7 +30,7 @@ func install(root string) error {
 			return fmt.Errorf("%s: %w", file, err)
 		}
 		names := slices.AppendSeq(slices.Collect(maps.Keys(manifest.Dependencies)), maps.Keys(manifest.DevDependencies))
-		if !slices.ContainsFunc(names, func(name string) bool { return !isInstalled(name, dir) }) {
+		if !slices.ContainsFunc(names, func(name string) bool { return packagejson.Installed(new(fscache.FS), name, dir) == "" }) {
 			return nil
 		}
 		arguments := installCommand(dir, manifest.PackageManager)
@@ -41,15 +42,6 @@ func install(root string) error {
 		return nil
 	}
 	return fmt.Errorf("there is nothing to install: %s has no package.json", root)
-}
-
-func isInstalled(name, dir string) bool {
-	for dir := range fscache.Ancestors(dir) {
-		if exists(filepath.Join(dir, "node_modules", name, "package.json")) {
-			return true
-		}
-	}
-	return false
 }
 
 // installCommand chooses the package manager by package.json's field, or else by the nearest lock file.

@@ -143,6 +143,13 @@ export function then(resolve) { resolve(Object.defineProperty(module, Symbol.toS
 	return api.OnLoadResult{Contents: &code, Loader: api.LoaderJS, ResolveDir: filepath.Dir(target.Path), PluginData: target}
 }
 
+func forbidTopLevelAwait(build *api.BuildOptions) {
+	supported := map[string]bool{}
+	maps.Copy(supported, build.Supported)
+	supported["top-level-await"] = false
+	build.Supported = supported
+}
+
 // awaitsAtTopLevel reports whether a build failed on top-level await. A page that awaits a lazy module which imports
 // the page would wait for ever, so builds with wrappers forbid it, and are then repeated without them.
 func awaitsAtTopLevel(errors []api.Message) bool {

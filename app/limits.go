@@ -13,6 +13,7 @@ import (
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/jsonc"
+	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/plugin"
 )
 
@@ -32,7 +33,7 @@ const (
 // checkNesting refuses a script or JSON module that nests too deep. Other errors are for esbuild to judge.
 func checkNesting(module *plugin.Module) error {
 	code := module.Code
-	if len(code) <= uncheckedSize || inNodeModules(module.Path) {
+	if len(code) <= uncheckedSize || packagejson.InNodeModules(module.Path) {
 		return nil
 	}
 	file := &diag.File{Name: module.Path, Text: code}

@@ -13,6 +13,7 @@ import (
 	"github.com/esvue/esvue/internal/charset"
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/stack"
 	"github.com/esvue/esvue/plugin"
@@ -271,6 +272,7 @@ func (l *loader) transformScript(module *plugin.Module) error {
 	}
 	if isScript(module.Loader) {
 		loosenBarrel(module)
+		l.hastenRuntime(module)
 		if err := l.expand(module); err != nil {
 			return err
 		}
@@ -331,7 +333,7 @@ func readText(module *plugin.Module) error {
 		return err
 	}
 	module.Code = strings.TrimPrefix(text, "\uFEFF")
-	if inNodeModules(module.Path) {
+	if packagejson.InNodeModules(module.Path) {
 		return nil
 	}
 	return charset.Check(&diag.File{Name: module.Path, Text: module.Code}).Err()

@@ -248,12 +248,13 @@ func (p *Project) joinSheets(sheets []*sheet) api.TransformResult {
 	return result
 }
 
-// finishCSS minifies CSS, and rewrites it for the build's browsers.
+// finishCSS minifies CSS, and rewrites it for the build's browsers. Even for CSS esbuild parses its own
+// JavaScript helpers, unless the options for scripts are those of an earlier build: so they are.
 func (p *Project) finishCSS(css, file string) api.TransformResult {
 	build := &p.sheetBuild
 	return api.Transform(css, api.TransformOptions{
 		Loader: api.LoaderCSS, Sourcefile: file, Banner: build.Banner["css"], Footer: build.Footer["css"],
-		MinifyWhitespace: build.MinifyWhitespace, MinifySyntax: build.MinifySyntax, LineLimit: build.LineLimit,
-		Engines: build.Engines, Supported: build.Supported, Charset: build.Charset, LogOverride: build.LogOverride,
+		MinifyWhitespace: build.MinifyWhitespace, MinifySyntax: build.MinifySyntax, MinifyIdentifiers: build.MinifyIdentifiers,
+		LineLimit: build.LineLimit, Engines: build.Engines, Supported: build.Supported, Charset: build.Charset, LogOverride: build.LogOverride,
 	})
 }

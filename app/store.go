@@ -120,12 +120,7 @@ func digest(texts ...string) string {
 
 // inPackage reports whether a file belongs to an installed package. Root itself may lie in node_modules.
 func (p *Project) inPackage(path string) bool {
-	return inNodeModules(strings.TrimPrefix(path, p.options.Root))
-}
-
-func inNodeModules(path string) bool {
-	const folder = string(filepath.Separator) + "node_modules" + string(filepath.Separator)
-	return strings.Contains(path, folder)
+	return packagejson.InNodeModules(strings.TrimPrefix(path, p.options.Root))
 }
 
 // contains reports whether path is the folder dir, or is inside it.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/watch"
 )
 
@@ -89,7 +90,7 @@ func (s *Server) watchInputs() {
 }
 
 func outsidePackages(files []string) []string {
-	return slices.DeleteFunc(slices.Clone(files), inPackage)
+	return slices.DeleteFunc(slices.Clone(files), packagejson.InNodeModules)
 }
 
 // apply brings the graph up to date with changed files, by the shortest way that is sure to be right.

@@ -1,14 +1,15 @@
 package devserver
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/packagejson"
 )
 
 // packageNamespace holds a front for each module of a package that the project imports. The front enters all of the
@@ -31,7 +32,7 @@ func (r *recorder) fronts(build api.PluginBuild) {
 
 	build.OnResolve(api.OnResolveOptions{Filter: `^[^./]|node_modules`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		isImport := args.Kind == api.ResolveJSImportStatement || args.Kind == api.ResolveJSDynamicImport
-		if !isImport || args.PluginData == (unfronted{}) || args.Namespace == packageNamespace || inPackage(args.Importer) {
+		if !isImport || args.PluginData == (unfronted{}) || args.Namespace == packageNamespace || packagejson.InNodeModules(args.Importer) {
 			return api.OnResolveResult{}, nil
 		}
 		once, _ := found.LoadOrStore(key{args.ResolveDir, args.Path}, sync.OnceValue(func() api.OnResolveResult {
@@ -51,32 +52,17 @@ func (r *recorder) fronts(build api.PluginBuild) {
 
 // frontFor leaves to the project's own resolvers all that is no script in a package, and all errors.
 func (r *recorder) frontFor(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
-	if !strings.Contains(args.Path, "node_modules") && !isInstalled(args.ResolveDir, args.Path) {
+	// Asking the disk first saves resolving each alias twice.
+	name, _ := packagejson.Split(args.Path)
+	if !strings.Contains(args.Path, "node_modules") && packagejson.Installed(new(fscache.FS), name, args.ResolveDir) == "" {
 		return api.OnResolveResult{}
 	}
 	real := build.Resolve(args.Path, api.ResolveOptions{
 		Importer: args.Importer, Namespace: args.Namespace, ResolveDir: args.ResolveDir, Kind: args.Kind, PluginData: unfronted{},
 	})
-	if len(real.Errors) > 0 || real.External || real.Namespace != "file" || !inPackage(real.Path) {
+	if len(real.Errors) > 0 || real.External || real.Namespace != "file" || !packagejson.InNodeModules(real.Path) {
 		return api.OnResolveResult{}
 	}
 	at := address{real.Namespace, real.Path, real.Suffix}
 	return api.OnResolveResult{Namespace: packageNamespace, Path: at.id(r.root), PluginData: at}
-}
-
-// isInstalled saves resolving each alias twice.
-func isInstalled(dir, specifier string) bool {
-	name, _, _ := strings.Cut(specifier, "/")
-	for ; ; dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "node_modules", name)); err == nil {
-			return true
-		}
-		if dir == filepath.Dir(dir) {
-			return false
-		}
-	}
-}
-
-func inPackage(path string) bool {
-	return strings.Contains(filepath.ToSlash(path), "/node_modules/")
 }

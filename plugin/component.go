@@ -24,7 +24,6 @@ type compiled struct {
 }
 
 func (b *build) loadComponent(args api.OnLoadArgs) api.OnLoadResult {
-	stack.Grow()
 	m := &Module{Path: args.Path, Namespace: args.Namespace, Suffix: args.Suffix, WantsMap: b.sourceMap}
 	c := b.compileModule(m)
 	if c == nil {
@@ -110,6 +109,7 @@ func (b *build) compile(m *Module) (*compiled, []string) {
 		options.Project = project.Name
 	}
 	b.turns <- struct{}{}
+	stack.Grow() // only now, so that the files that wait hold small stacks
 	c.Result = sfc.Compile(m.Code, options)
 	<-b.turns
 	c.component = Component{Path: m.Path, ID: c.ID, Hashes: c.Hashes}

@@ -52,6 +52,7 @@ type build struct {
 
 	types    sfc.TypeCache
 	files    files
+	disk     *fscache.FS
 	packages *packagejson.Cache
 	vueCheck sync.Once
 	// turns admits one file for each processor to the compiler. More would be no faster, and each would take an arena.
@@ -143,6 +144,7 @@ func (p *instance) newBuild(esbuild api.PluginBuild, warm *tools) (*build, error
 		tools:    warm,
 		workDir:  workDir,
 		files:    files{start: time.Now()},
+		disk:     disk,
 		packages: packagejson.NewCache(disk),
 		turns:    make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}, err

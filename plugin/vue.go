@@ -7,17 +7,14 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/packagejson"
 )
 
 // installedVue finds the vue package that the project sees, or else a file in dir.
 func (b *build) installedVue(dir string) *packagejson.Package {
 	for _, start := range []string{b.root, dir} {
-		for above := range fscache.Ancestors(start) {
-			if vue := b.packages.In(filepath.Join(above, "node_modules", "vue")); vue != nil {
-				return vue
-			}
+		if folder := packagejson.Installed(b.disk, "vue", start); folder != "" {
+			return b.packages.In(folder)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package sfc
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/esvue/esvue/diag"
@@ -32,16 +33,26 @@ func (t *TypeCache) get() *tstype.Cache {
 // scriptBlocks finds the scripts of a .vue file that types are imported from. Its problems are for its own compile.
 func scriptBlocks(file *diag.File) (blocks []tstype.Block) {
 	var d Descriptor
-	tree, _ := d.parse(file.Text, &Options{Filename: file.Name})
+	text := throughScripts(file.Text)
+	tree, _ := d.parse(text, &Options{Filename: file.Name})
 	if tree == nil {
 		return nil
 	}
 	defer tree.Release()
-	skipped := len(file.Text) - len(d.File.Text) // a byte order mark
+	skipped := len(text) - len(d.File.Text) // a byte order mark
 	for _, b := range []*Block{d.Script, d.ScriptSetup} {
 		if b != nil {
 			blocks = append(blocks, tstype.Block{Start: skipped + int(b.Start), End: skipped + int(b.End), Lang: b.Lang})
 		}
 	}
 	return blocks
+}
+
+// throughScripts cuts off what follows a file's last script, which is mostly the template.
+func throughScripts(text string) string {
+	const closer = "</script>"
+	if at := strings.LastIndex(text, closer); at >= 0 && !strings.Contains(text[at:], "<script") {
+		return text[:at+len(closer)]
+	}
+	return text
 }

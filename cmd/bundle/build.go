@@ -51,7 +51,7 @@ func runBuild(ctx context.Context, args []string, stdout, stderr io.Writer) int 
 		return b.keepBuilding(ctx)
 	}
 
-	prepareHeap(256)
+	prepareHeap(256, 700) // nearly all that a build allocates lives to its end, so collections find little
 	project, status := b.open(ctx, start)
 	if project == nil {
 		return status

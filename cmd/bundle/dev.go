@@ -85,7 +85,7 @@ func runDev(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return flags.stop(err, stdout, stderr)
 	}
 
-	prepareHeap(128)
+	prepareHeap(128, 150)
 	log := newConsole(stderr, api.ColorIfTerminal)
 	server, err := devserver.New(devserver.Options{App: options, Log: log, Color: log.color})
 	if err == nil {

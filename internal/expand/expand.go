@@ -13,6 +13,7 @@ import (
 
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/internal/splice"
 )
@@ -140,7 +141,7 @@ func newExpander(code string, options Options) *expander {
 	if e.virtual {
 		e.dir = e.Root
 	}
-	e.packaged = strings.Contains(strings.TrimPrefix(e.Path, e.Root), "/node_modules/")
+	e.packaged = packagejson.InNodeModules(strings.TrimPrefix(e.Path, e.Root))
 	e.editor.Reset(code)
 	return e
 }

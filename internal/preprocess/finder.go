@@ -199,10 +199,8 @@ func (f *finder) installed(name, dir string) string {
 		return ""
 	}
 	for _, from := range []string{dir, f.root} {
-		for at := range fscache.Ancestors(from) {
-			if folder := filepath.Join(at, "node_modules", name); f.fs.IsDir(folder) {
-				return f.fs.RealPath(folder)
-			}
+		if folder := packagejson.Installed(f.fs, name, from); folder != "" {
+			return f.fs.RealPath(folder)
 		}
 	}
 	return ""

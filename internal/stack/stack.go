@@ -10,7 +10,7 @@ func Grow() { reserve(false) }
 //go:noinline
 func reserve(touch bool) byte {
 	if touch {
-		var frame [48 << 10]byte
+		var frame [100 << 10]byte
 		return last(frame[:])
 	}
 	return 0

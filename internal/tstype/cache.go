@@ -113,7 +113,7 @@ func (v *view) source(path string) *source {
 		if extension == ".vue" {
 			return v.read(path)
 		}
-		return newSource(&diag.File{Name: path}, nil)
+		return emptySource(&diag.File{Name: path})
 	})
 }
 

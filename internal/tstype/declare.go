@@ -57,14 +57,8 @@ func declaredName(node *js.Node) string {
 
 func (s *scope) declare(node *js.Node, global bool) {
 	switch node.Kind {
-	case js.TSInterfaceDeclaration, js.TSEnumDeclaration, js.ClassDeclaration:
-		s.declareType(declaredName(node), node, node, global)
-	case js.TSTypeAliasDeclaration:
-		if node.TypeParams != nil {
-			s.declareType(node.Left.Text, node, node, global)
-		} else {
-			s.declareType(node.Left.Text, node, node.Type, global)
-		}
+	case js.TSInterfaceDeclaration, js.TSTypeAliasDeclaration, js.TSEnumDeclaration, js.ClassDeclaration:
+		s.declareType(declaredName(node), node, global)
 	case js.TSModuleDeclaration:
 		if node.Has(js.Global) {
 			s.declareGlobals(node)
@@ -80,13 +74,13 @@ func (s *scope) declare(node *js.Node, global bool) {
 	}
 }
 
-func (s *scope) declareType(name string, statement, node *js.Node, global bool) {
+func (s *scope) declareType(name string, node *js.Node, global bool) {
 	d := s.names.types[name]
 	switch {
 	case d == nil:
 		d = &decl{scope: s, node: node}
 		put(&s.names.types, name, d)
-	case d.node.Kind == js.TSModuleDeclaration, statement.Kind == js.ClassDeclaration, statement.Kind == js.TSTypeAliasDeclaration:
+	case d.node.Kind == js.TSModuleDeclaration, node.Kind == js.ClassDeclaration, node.Kind == js.TSTypeAliasDeclaration:
 		d.node, d.more = node, nil
 	case d.node.Kind == node.Kind:
 		d.more = append(d.more, node)
@@ -97,7 +91,7 @@ func (s *scope) declareType(name string, statement, node *js.Node, global bool) 
 func (s *scope) declareNamespace(node *js.Node, global bool) {
 	name := declaredName(node)
 	if s.names.types[name] == nil {
-		s.declareType(name, node, node, global)
+		s.declareType(name, node, global)
 	}
 	d := s.names.types[name]
 	if d.namespace == nil {

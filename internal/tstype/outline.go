@@ -6,7 +6,7 @@ import (
 )
 
 // An outliner copies, out of a parser's memory, the part of a file that types can depend on. That is a small part
-// of most files, and leaves the parser free for the next one.
+// of most files, and leaves the parser free for the next one. Of interfaces and aliases it keeps only the names at first.
 type outliner struct {
 	nodes slab.Slab[js.Node]
 	lists slab.Slab[*js.Node]
@@ -49,8 +49,11 @@ func (o *outliner) statement(node *js.Node) *js.Node {
 		return out
 	case js.VariableDeclaration:
 		return o.filter(node, o.declarator)
-	case js.ImportDeclaration, js.ExportAllDeclaration, js.Identifier,
-		js.TSInterfaceDeclaration, js.TSTypeAliasDeclaration, js.TSEnumDeclaration, js.TSDeclareFunction:
+	case js.TSInterfaceDeclaration, js.TSTypeAliasDeclaration: // see source.whole
+		out := o.bare(node)
+		out.Left = o.bare(node.Left)
+		return out
+	case js.ImportDeclaration, js.ExportAllDeclaration, js.Identifier, js.TSEnumDeclaration, js.TSDeclareFunction:
 		return o.tree(node)
 	}
 	return nil

@@ -119,14 +119,31 @@ type export struct {
 // A decl is all that one scope declares under one name.
 type decl struct {
 	scope     *scope
-	node      *js.Node   // a declaration; or the type itself, for a plain alias or a variable
+	node      *js.Node   // a declaration; or the type itself, for a variable and, once it is read, a plain alias
 	more      []*js.Node // further parts of an interface or an enum
 	namespace *scope
 	global    bool // inside "declare global"
 	beyondVue bool // a value that Vue does not see
+	read      sync.Once
 }
 
-func (d *decl) typ() typ { return typ{node: d.node, scope: d.scope, decl: d} }
+func (d *decl) typ() typ {
+	d.read.Do(d.complete)
+	return typ{node: d.node, scope: d.scope, decl: d}
+}
+
+// complete reads what the outline has left out.
+func (d *decl) complete() {
+	for i, part := range d.more {
+		d.more[i] = d.scope.source.whole(part)
+	}
+	switch node := d.scope.source.whole(d.node); {
+	case node.Kind == js.TSTypeAliasDeclaration && node.TypeParams == nil:
+		d.node = node.Type
+	case node != d.node:
+		d.node = node
+	}
+}
 
 // parts returns each declaration of an interface or an enum, and any other node alone.
 func (t typ) parts() []*js.Node {

@@ -11,22 +11,26 @@ import (
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/charset"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/packagejson"
 )
 
 const ignoreMark = "@vue-ignore"
 
-// A source is a parsed file. It never changes, and points to no other file.
+// A source is a parsed file. What it says never changes, and it points to no other file.
 type source struct {
 	file     *diag.File
 	top      scope
 	names    names
 	comments js.Comments // nil unless one of them holds ignoreMark
 	broken   *failure    // why the file could not be read or parsed
+
+	growing sync.Mutex // guards outline
+	outline outliner
 }
 
-func newSource(file *diag.File, scripts []Script) *source {
+func emptySource(file *diag.File) *source {
 	s := new(source)
-	s.init(file, scripts)
+	s.init(file, nil)
 	return s
 }
 
@@ -58,7 +62,7 @@ func (s *source) ignores(node *js.Node) bool {
 }
 
 func brokenSource(file *diag.File, offset int, reason string) *source {
-	s := newSource(file, nil)
+	s := emptySource(file)
 	at := int32(min(offset, len(file.Text)))
 	s.broken = &failure{file: file, span: diag.Span{Start: at, End: at}, code: CodeUnresolved, format: "%s", detail: reason}
 	return s
@@ -69,7 +73,7 @@ var parsers = sync.Pool{New: func() any { return new(js.Parser) }}
 // parseSource parses a TypeScript file, or the scripts of a .vue file.
 func parseSource(file *diag.File, findBlocks func(*diag.File) []Block) *source {
 	// Packages are taken as they come: nobody can save those again.
-	if !strings.Contains(file.Name, "node_modules") {
+	if !packagejson.InNodeModules(file.Name) {
 		if problems := charset.Check(file); problems != nil {
 			return brokenSource(problems[0].File, int(problems[0].Start), problems[0].Message)
 		}
@@ -81,11 +85,8 @@ func parseSource(file *diag.File, findBlocks func(*diag.File) []Block) *source {
 		blocks = findBlocks(file)
 	}
 	parser := parsers.Get().(*js.Parser)
-	defer func() {
-		parser.Reset()
-		parsers.Put(parser)
-	}()
-	var outline outliner
+	defer release(parser)
+	s := new(source)
 	ambient := strings.Contains(filepath.Base(file.Name), ".d.")
 	scripts := make([]Script, 0, len(blocks))
 	for _, block := range blocks {
@@ -94,7 +95,30 @@ func parseSource(file *diag.File, findBlocks func(*diag.File) []Block) *source {
 		if syntax, ok := errors.AsType[*js.Error](err); ok {
 			return brokenSource(file, syntax.Offset, syntax.Message)
 		}
-		scripts = append(scripts, Script{outline.statement(program), parser.Comments()})
+		scripts = append(scripts, Script{s.outline.statement(program), parser.Comments()})
 	}
-	return newSource(file, scripts)
+	s.init(file, scripts)
+	return s
+}
+
+func release(parser *js.Parser) {
+	parser.Reset()
+	parsers.Put(parser)
+}
+
+// whole returns all of a declaration of which the outline may have only the name. Few of a file's types are ever asked
+// for, so reading those again costs less than keeping them all.
+func (s *source) whole(node *js.Node) *js.Node {
+	if node.Kind != js.TSInterfaceDeclaration && node.Kind != js.TSTypeAliasDeclaration || node.Body != nil || node.Type != nil {
+		return node
+	}
+	parser := parsers.Get().(*js.Parser)
+	defer release(parser)
+	program, err := parser.Program(s.file.Text, int(node.Start), int(node.End), js.Options{TS: true})
+	if err != nil {
+		panic(err) // it has been parsed before, and its meaning does not depend on what is around it
+	}
+	s.growing.Lock()
+	defer s.growing.Unlock()
+	return s.outline.tree(program.List[0])
 }
