@@ -117,7 +117,6 @@ func (o *output) buildEntries() error {
 		case ".css":
 			o.addCode(file.outputFile, o.editAssets(file.code, file.Path, nil), file.sourceMap, "")
 		default:
-			file.Contents = []byte(file.code)
 			o.files = append(o.files, file.outputFile)
 		}
 	}

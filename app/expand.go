@@ -7,7 +7,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/expand"
-	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/loaders"
 	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/plugin"
 )
@@ -19,11 +19,8 @@ func (l *loader) expand(module *plugin.Module) error {
 	}
 	options := expand.Options{
 		Path: module.Path, Root: l.options.Root, SourceMap: module.WantsMap, Unset: l.isUnset,
-		Syntax: js.Options{
-			TS:  module.Loader == api.LoaderTS || module.Loader == api.LoaderTSX,
-			JSX: module.Loader == api.LoaderJSX || module.Loader == api.LoaderTSX,
-		},
-		Alias: func(pattern string) string { return l.resolver.resolvePattern(pattern, module.Path) },
+		Syntax: loaders.Syntax(module.Loader),
+		Alias:  func(pattern string) string { return l.resolver.resolvePattern(pattern, module.Path) },
 	}
 	if !l.options.SSR { // on a server these URLs name its own files
 		options.Asset = func(specifier string) (string, error) { return l.expandAsset(module, specifier) }

@@ -13,6 +13,7 @@ import (
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/jsonc"
+	"github.com/esvue/esvue/internal/loaders"
 	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/plugin"
 )
@@ -43,10 +44,9 @@ func checkNesting(module *plugin.Module) error {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && strings.Contains(syntax.Error(), "max depth") {
 			return pastLimit(file, int(syntax.Offset)-1, fmt.Sprintf("the JSON is nested more than %d levels deep", maxJSONNesting))
 		}
-	case isScript(loader):
-		options := js.Options{
-			TS: loader == api.LoaderTS || loader == api.LoaderTSX, JSX: loader == api.LoaderJSX || loader == api.LoaderTSX, MaxChain: maxChain,
-		}
+	case loaders.IsScript(loader):
+		options := loaders.Syntax(loader)
+		options.MaxChain = maxChain
 		_, err := new(js.Parser).Program(code, 0, len(code), options)
 		if syntax, ok := errors.AsType[*js.Error](err); ok && syntax.TooDeep {
 			return pastLimit(file, syntax.Offset, syntax.Message)

@@ -50,7 +50,6 @@ func (o *output) addOthers(entries []*chunk, others map[string]bundledFile) {
 		}
 	}
 	for _, file := range others {
-		file.Contents = []byte(file.code)
 		o.files = append(o.files, file.outputFile)
 	}
 }

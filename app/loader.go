@@ -13,6 +13,7 @@ import (
 	"github.com/esvue/esvue/internal/charset"
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/loaders"
 	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/stack"
@@ -155,12 +156,12 @@ func (l *loader) load(module *plugin.Module) error {
 		return l.loadStyle(module, language, query)
 	}
 	if loaded {
-		if !isScript(module.Loader) {
+		if !loaders.IsScript(module.Loader) {
 			module.Loader = loaderOfResult(module)
 		}
 		return l.loadScript(module)
 	}
-	if !isScript(module.Loader) && !l.wanted(module) && module.Loader != api.LoaderJSON {
+	if !loaders.IsScript(module.Loader) && !l.wanted(module) && module.Loader != api.LoaderJSON {
 		module.Loader = api.LoaderNone
 		return nil
 	}
@@ -270,7 +271,7 @@ func (l *loader) transformScript(module *plugin.Module) error {
 	if err := l.transform(phaseNormal, module); err != nil {
 		return err
 	}
-	if isScript(module.Loader) {
+	if loaders.IsScript(module.Loader) {
 		loosenBarrel(module)
 		l.hastenRuntime(module)
 		if err := l.expand(module); err != nil {
@@ -281,7 +282,7 @@ func (l *loader) transformScript(module *plugin.Module) error {
 }
 
 func (l *loader) devStage(module *plugin.Module) error {
-	if l.dev == nil || l.dev.Script == nil || len(l.workers) > 0 || !isScript(module.Loader) && module.Loader != api.LoaderJSON {
+	if l.dev == nil || l.dev.Script == nil || len(l.workers) > 0 || !loaders.IsScript(module.Loader) && module.Loader != api.LoaderJSON {
 		return nil
 	}
 	if isComponent := module.Component != nil && module.Block == nil; !isComponent && l.inPackage(module.Path) {
@@ -362,8 +363,4 @@ func (l *loader) loaderOf(file string) api.Loader {
 		return api.LoaderJSON
 	}
 	return api.LoaderNone
-}
-
-func isScript(loader api.Loader) bool {
-	return loader == api.LoaderJS || loader == api.LoaderTS || loader == api.LoaderJSX || loader == api.LoaderTSX
 }

@@ -55,6 +55,7 @@ func (o *output) filesOf(bundled api.BuildResult) []bundledFile {
 		name, err := filepath.Rel(o.options.Outdir, file.Path)
 		o.fail(err)
 		own := outputFile{File: File{Path: filepath.ToSlash(name)}, name: filepath.Base(name), bundledAs: filepath.Base(name)}
+		own.Contents = file.Contents
 		files = append(files, bundledFile{own, string(file.Contents), contents[file.Path+".map"]})
 	}
 	return files
@@ -270,6 +271,8 @@ func (o *output) addCode(file outputFile, edits *edits, sourceMap []byte, up str
 			code += mapComment(dataURL("map.json", string(sourceMap)), isCSS)
 		}
 	}
-	file.Contents = []byte(code)
+	if file.Contents == nil || len(edits.list) > 0 || sourceMap != nil {
+		file.Contents = []byte(code)
+	}
 	o.files = append(o.files, file)
 }

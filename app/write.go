@@ -1,6 +1,7 @@
 package app
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +14,7 @@ import (
 	"strings"
 )
 
-// stagingPrefix begins the name of the folder, inside Outdir, in which files wait until all are written.
+// stagingPrefix begins the names, at the top of Outdir, under which files wait until all are written.
 const stagingPrefix = ".esvue-"
 
 // write puts the files in Outdir. All are written under other names first, so a full disk changes nothing. Then they
@@ -45,11 +46,13 @@ func (p *Project) place(outdir string, files []File) (err error) {
 	if err := os.MkdirAll(outdir, 0o777); err != nil {
 		return err
 	}
-	staging, err := os.MkdirTemp(outdir, stagingPrefix)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(staging)) }()
+	prefix := filepath.Join(outdir, stagingPrefix+rand.Text())
+	staged := func(i int) string { return prefix + strconv.Itoa(i) }
+	defer func() {
+		for i := 0; err != nil && i < len(files); i++ {
+			_ = os.Remove(staged(i)) // it may be unwritten, or in place
+		}
+	}()
 
 	files = slices.Clone(files)
 	rank := func(file File) int {
@@ -67,12 +70,12 @@ func (p *Project) place(outdir string, files []File) (err error) {
 				return err
 			}
 		}
-		if err := stage(filepath.Join(staging, strconv.Itoa(i)), file); err != nil {
+		if err := stage(staged(i), file); err != nil {
 			return err
 		}
 	}
 	for i, file := range files {
-		if err := os.Rename(filepath.Join(staging, strconv.Itoa(i)), filepath.Join(outdir, file.Path)); err != nil {
+		if err := os.Rename(staged(i), filepath.Join(outdir, file.Path)); err != nil {
 			return err
 		}
 	}

@@ -99,6 +99,7 @@ func (s *Server) rebuild(idle bool) {
 		s.outdated = true
 		return
 	}
+	s.relinked = false
 	s.log.messages(api.WarningMessage, news(s.bundler.warnings, result.Warnings))
 	s.bundler.warnings = result.Warnings
 	if len(result.Errors) > 0 {

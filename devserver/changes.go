@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// idleTime after the last change, the bundle is rebuilt: the next page load finds it ready, and errors that span
-	// modules, such as an import of a missing name, come to light.
-	idleTime = time.Second
+	// Some time after the last change the bundle is rebuilt, so that the next page load finds it ready. A save has to wait
+	// for that build to stop, so it comes late: early only if it may bring to light an import of a missing name.
+	idleTime, relinkTime = 15 * time.Second, time.Second
 
 	// With more than mostRefreshed modules to look at, a whole build is the quicker way.
 	mostRefreshed = 64
@@ -37,8 +37,13 @@ func (s *Server) run() {
 				return
 			}
 			s.interrupt()
-			s.locked(func() { s.apply(batch) })
-			idle.Reset(idleTime)
+			s.locked(func() {
+				if s.apply(batch); s.relinked {
+					idle.Reset(relinkTime)
+				} else {
+					idle.Reset(idleTime)
+				}
+			})
 		case <-idle.C:
 			s.work.Go(func() {
 				s.locked(func() {

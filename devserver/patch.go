@@ -162,6 +162,7 @@ func (s *Server) refresh(modules []*module) bool {
 	for _, m := range modules {
 		if loads[m.id].Hash != m.Hash {
 			s.revision++
+			s.relinked = s.relinked || relinks(&m.load, loads[m.id])
 			m.patch = patches[m.id]
 		}
 		s.graph.setLoad(m, loads[m.id])

@@ -64,6 +64,7 @@ type Server struct {
 	graph    *graph  // of the last build that worked; nil before one has
 	current  *bundle // likewise
 	outdated bool    // files have changed since current was built
+	relinked bool    // and with them the names that a module imports or exports
 	errors   []api.Message
 	epoch    int // a tab that loaded in an earlier one must reload
 	revision int // counts changes to the graph

@@ -51,6 +51,7 @@ type load struct {
 	address
 	kind kind
 	version
+	script      script
 	files, dirs []string // what it was made from
 }
 
@@ -109,7 +110,7 @@ func (r *recorder) script(m *plugin.Module) error {
 		m.Code, m.Loader, m.Maps = string(module.Code), api.LoaderJS, nil
 	}
 	l := &load{address: addressOf(m), kind: kindScript, files: slices.Clone(m.WatchFiles), dirs: slices.Clone(m.WatchDirs)}
-	l.Hash = hash(m.Code)
+	l.script, l.Hash = script{m.Code, m.Loader}, hash(m.Code)
 	if filepath.IsAbs(m.Path) {
 		l.files = append(l.files, slices.Compact([]string{l.path, m.Path})...)
 	}

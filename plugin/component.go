@@ -9,6 +9,7 @@ import (
 
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/loaders"
 	"github.com/esvue/esvue/internal/stack"
 	"github.com/esvue/esvue/sfc"
 )
@@ -38,7 +39,7 @@ func (b *build) loadComponent(args api.OnLoadArgs) api.OnLoadResult {
 	if m.WantsMap {
 		m.Maps, m.compilerMap = append(m.Maps, c.sourceMap), c.sourceMap
 	}
-	if m.Loader == api.LoaderJSX || m.Loader == api.LoaderTSX {
+	if loaders.Syntax(m.Loader).JSX {
 		m.Code += b.jsxPragma(m.Code)
 	}
 	m.run(b.After)

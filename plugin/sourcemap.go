@@ -8,6 +8,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/loaders"
 	"github.com/esvue/esvue/internal/sourcemap"
 )
 
@@ -17,10 +18,10 @@ func (m *Module) sourceMapComment() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	switch m.Loader {
-	case api.LoaderJS, api.LoaderJSX, api.LoaderTS, api.LoaderTSX:
+	switch loader := m.Loader; {
+	case loaders.IsScript(loader):
 		return "\n//# sourceMappingURL=" + sourcemap.URL(whole) + "\n", nil
-	case api.LoaderCSS, api.LoaderLocalCSS, api.LoaderGlobalCSS:
+	case loader == api.LoaderCSS, loader == api.LoaderLocalCSS, loader == api.LoaderGlobalCSS:
 		return "\n/*# sourceMappingURL=" + sourcemap.URL(whole) + " */\n", nil
 	}
 	return "", nil

@@ -17,9 +17,9 @@ func appendRecord(line []byte, file string, result *sfc.Result) []byte {
 	line = append(line, `,"styles":[`...)
 	for i := range result.Styles {
 		if style := &result.Styles[i]; style.Compiled {
-			line = js.AppendQuoted(appendComma(line), style.CSS)
+			line = js.AppendQuoted(js.AppendComma(line), style.CSS)
 		} else {
-			line = append(appendComma(line), "null"...)
+			line = append(js.AppendComma(line), "null"...)
 		}
 	}
 	line = appendProblems(append(line, `],"errors":[`...), result.Diagnostics, false)
@@ -27,20 +27,12 @@ func appendRecord(line []byte, file string, result *sfc.Result) []byte {
 	return append(line, "]}\n"...)
 }
 
-// appendComma separates the items of a list.
-func appendComma(line []byte) []byte {
-	if line[len(line)-1] == '[' {
-		return line
-	}
-	return append(line, ',')
-}
-
 func appendProblems(line []byte, problems diag.List, warnings bool) []byte {
 	for _, problem := range problems {
 		if problem.Warning != warnings {
 			continue
 		}
-		line = js.AppendQuoted(append(appendComma(line), `{"text":`...), problem.Message)
+		line = js.AppendQuoted(append(js.AppendComma(line), `{"text":`...), problem.Message)
 		if problem.Code != "" {
 			line = js.AppendQuoted(append(line, `,"code":`...), string(problem.Code))
 		}

@@ -1,6 +1,10 @@
 package js
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+
+	"github.com/esvue/esvue/internal/swar"
+)
 
 // Quote returns s as a string literal; see AppendQuoted.
 func Quote(s string) string {
@@ -15,14 +19,14 @@ func AppendQuoted(dst []byte, s string) []byte {
 	dst = append(dst, '"')
 	done := 0
 	for i := 0; i < len(s); {
-		for i+8 <= len(s) && isPlainWord(s[i:i+8]) {
-			i += 8
-		}
-		for i < len(s) && s[i]-' ' < utf8.RuneSelf-' ' && s[i] != '"' && s[i] != '\\' {
-			i++
-		}
-		if i == len(s) {
+		if i += plainRun(s[i:]); i == len(s) {
 			break
+		}
+		if s[i] == '\n' { // by far the most common, and worth a way without a call
+			dst = append(append(dst, s[done:i]...), '\\', 'n')
+			i++
+			done = i
+			continue
 		}
 		r, size := rune(s[i]), 1
 		if r >= utf8.RuneSelf {
@@ -42,12 +46,27 @@ func AppendQuoted(dst []byte, s string) []byte {
 	return append(append(dst, s[done:]...), '"')
 }
 
-// isPlainWord tests eight bytes at once for being ASCII that needs no escape.
-func isPlainWord(s string) bool {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
-	w := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-	return (w|(w-ones*' ')|((w^ones*'"')-ones)|((w^ones*'\\')-ones))&highBits == 0
+// AppendComma readies an array literal for its next item.
+func AppendComma(array []byte) []byte {
+	if array[len(array)-1] == '[' {
+		return array
+	}
+	return append(array, ',')
+}
+
+// plainRun counts the bytes at the start of s that are ASCII and need no escape.
+func plainRun(s string) int {
+	i := 0
+	for ; i+swar.Size <= len(s); i += swar.Size {
+		word := swar.Load(s[i:])
+		if found := word.Below(' ') | word.Equal('"') | word.Equal('\\') | word.NotASCII(); found != 0 {
+			return i + found.First()
+		}
+	}
+	for i < len(s) && s[i]-' ' < utf8.RuneSelf-' ' && s[i] != '"' && s[i] != '\\' {
+		i++
+	}
+	return i
 }
 
 func appendEscape(dst []byte, r rune) []byte {

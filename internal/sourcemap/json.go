@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/esvue/esvue/internal/js"
 )
@@ -30,12 +31,24 @@ func (m *Map) JSON() []byte {
 	return e.finish()
 }
 
+var linePairs = sync.Pool{New: func() any { return new([2]Lines) }}
+
 // Encode is New(generated, mappings, source).JSON(), without the Map in between.
 func Encode(generated string, mappings []Mapping, source Source) []byte {
 	e := newEncoder([]Source{source}, nil, len(mappings))
-	to, from := NewLines(generated), NewLines(source.Text)
-	for _, m := range mappings {
-		e.add(segmentOf(m, to, from))
+	pair := linePairs.Get().(*[2]Lines)
+	defer linePairs.Put(pair)
+	to, from := &pair[0], &pair[1]
+	to.index(generated)
+	from.index(source.Text)
+	for len(mappings) > 0 {
+		first := mappings[0]
+		e.add(segmentOf(first, to, from))
+		count := 1
+		if first.Original != Unmapped {
+			count += e.addCopied(first, mappings[1:], min(to.plainEnd-first.Generated, from.plainEnd-first.Original))
+		}
+		mappings = mappings[count:]
 	}
 	return e.finish()
 }
@@ -83,28 +96,21 @@ func newEncoder(sources []Source, names []string, segments int) encoder {
 	}
 	out := append(make([]byte, 0, size), `{"version":3,"sources":[`...)
 	for _, source := range sources {
-		out = js.AppendQuoted(separate(out), source.Name)
+		out = js.AppendQuoted(js.AppendComma(out), source.Name)
 	}
 	out = append(out, `],"sourcesContent":[`...)
 	for _, source := range sources {
 		if source.Text == "" {
-			out = append(separate(out), "null"...)
+			out = append(js.AppendComma(out), "null"...)
 		} else {
-			out = js.AppendQuoted(separate(out), source.Text)
+			out = js.AppendQuoted(js.AppendComma(out), source.Text)
 		}
 	}
 	out = append(out, `],"names":[`...)
 	for _, name := range names {
-		out = js.AppendQuoted(separate(out), name)
+		out = js.AppendQuoted(js.AppendComma(out), name)
 	}
 	return encoder{out: append(out, `],"mappings":"`...)}
-}
-
-func separate(list []byte) []byte {
-	if list[len(list)-1] == '[' {
-		return list
-	}
-	return append(list, ',')
 }
 
 func (e *encoder) add(s Segment) {
@@ -125,6 +131,26 @@ func (e *encoder) add(s Segment) {
 		}
 	}
 	e.out = out
+}
+
+// addCopied adds the mappings that follow first in short, equal steps through both texts, and returns their number. That is
+// most of a script's, and they need no look-ups: for room bytes after first, both texts go on in ASCII on the same line.
+func (e *encoder) addCopied(first Mapping, rest []Mapping, room int32) (count int) {
+	out, done := e.out, int32(0)
+	for _, m := range rest {
+		distance := m.Generated - first.Generated
+		step := uint32(distance - done)
+		if distance >= room || m.Original-first.Original != distance || step >= vlqMore/2 {
+			break
+		}
+		digit := digits[step<<1]
+		out, done = append(out, ',', digit, 'A', 'A', digit), distance
+		count++
+	}
+	e.out = out
+	e.last.GeneratedColumn += done
+	e.last.Column += done
+	return count
 }
 
 func (e *encoder) finish() []byte { return append(e.out, `"}`...) }

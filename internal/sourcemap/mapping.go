@@ -4,7 +4,10 @@
 // columns appear only in a [Map], the version 3 format that other tools read and write.
 package sourcemap
 
-import "sort"
+import (
+	"slices"
+	"sort"
+)
 
 // A Mapping says that the generated text from byte Generated up to the next Mapping comes from byte Original of the
 // source. Lists of mappings are in order of Generated.
@@ -38,15 +41,29 @@ func Original(mappings []Mapping, offset int32) (original int32, ok bool) {
 // AppendCopy adds a mapping for each token of text, which was copied unchanged from the source's byte original to the
 // output's byte generated. Readers of maps do not count on from a mapping, so one for the whole text would not do.
 func AppendCopy(mappings []Mapping, text string, generated, original int) []Mapping {
+	const batch = 512
 	previous := byte(space)
-	for i := range len(text) {
-		class := classes[text[i]]
-		if class != previous && class != space {
-			mappings = append(mappings, Mapping{int32(generated + i), int32(original + i)})
+	for at := 0; at < len(text); at += batch {
+		part := text[at:min(at+batch, len(text))]
+		mappings = slices.Grow(mappings, len(part))
+		// Each byte writes a mapping, and only a token's first keeps it: a branch here would mostly be mispredicted.
+		all, n := mappings[:cap(mappings)], len(mappings)
+		for i := range len(part) {
+			class := classes[part[i]]
+			all[n] = Mapping{int32(generated + at + i), int32(original + at + i)}
+			n += oneIf(class != previous) & oneIf(class != space)
+			previous = class
 		}
-		previous = class
+		mappings = all[:n]
 	}
 	return mappings
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // The classes of bytes: a token is a run of one class.

@@ -46,6 +46,35 @@ func TestJSON(t *testing.T) {
 	}
 }
 
+func TestEncodeAgreesWithMap(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	pieces := []string{"a", ".", "(", " ", "aVeryLongNameOfTwentyFour", "\n", "\r\n", "é", "😀", "\u2028"}
+	for round := range 300 {
+		var source, generated string
+		var mappings []Mapping
+		for range 12 {
+			var part string
+			for range random.IntN(12) {
+				part += pieces[random.IntN(2+round%(len(pieces)-1))]
+			}
+			switch random.IntN(4) {
+			case 0:
+				source += part
+			case 1:
+				mappings = append(mappings, Mapping{int32(len(generated)), Unmapped})
+				generated += part + "x"
+			default:
+				mappings = AppendCopy(mappings, part, len(generated), len(source))
+				source, generated = source+part, generated+part
+			}
+		}
+		from := Source{"a", source}
+		if got, want := string(Encode(generated, mappings, from)), string(New(generated, mappings, from).JSON()); got != want {
+			t.Fatalf("from %q to %q:\ngot  %s\nwant %s", source, generated, got, want)
+		}
+	}
+}
+
 // minify is an independent writer of maps.
 func minify(t *testing.T, source, name string, whitespace bool) (string, *Map) {
 	t.Helper()
