@@ -34,7 +34,7 @@ type arena struct {
 	openElements []openElement
 	edits        []edit
 	pendingMarks []Mapping
-	scope        []string
+	scope        locals
 }
 
 const (

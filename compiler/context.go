@@ -47,7 +47,6 @@ type Context struct {
 	exits      []func()
 	cacheSlots int32
 	seen       map[asset]int // indexes the lists of assets that have grown long
-	copyBudget int
 }
 
 // A frame is the walk's place in one list of siblings.
@@ -70,7 +69,7 @@ func newContext(ast *AST, opts *Options) *Context {
 		arena: ast.arena, reporter: reporter{file: ast.File}, ast: ast, opts: opts,
 		prefixes: opts.prefixes(), hasUsers: opts.HasUserTransforms(), ssr: opts.SSR,
 	}
-	c.scope = c.scope[:0]
+	c.scope.keep(0)
 	if opts.Bindings != nil {
 		c.bindings = opts.Bindings.Types
 	}
@@ -193,19 +192,14 @@ func (c *Context) nextCacheSlot() int32 {
 }
 
 // AddIdentifiers declares local variables, which expressions then use without a prefix, until the walk leaves the current node.
-func (c *Context) AddIdentifiers(names ...string) { c.scope = append(c.scope, names...) }
+func (c *Context) AddIdentifiers(names ...string) {
+	for _, name := range names {
+		c.scope.declare(name)
+	}
+}
 
 // InScope reports whether a name is a local variable here, as those of v-for and v-slot are.
-func (c *Context) InScope(name string) bool { return c.scopeRefOf(name) != 0 }
-
-func (c *Context) scopeRefOf(name string) scopeRef {
-	for i, local := range c.scope {
-		if local == name {
-			return scopeRefAt(i)
-		}
-	}
-	return 0
-}
+func (c *Context) InScope(name string) bool { return c.scope.find(name) != 0 }
 
 // ProcessExpression prefixes the identifiers of e by the bindings and the scope, in place, and returns it.
 // It does nothing the second time.

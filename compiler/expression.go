@@ -72,7 +72,7 @@ func (c *Context) process(e *Expr, form syntax) *Expr {
 
 func (c *Context) processName(e *Expr, form syntax) {
 	name := e.source
-	if e.scopeRef = c.scopeRefOf(name); e.scopeRef != 0 {
+	if e.scopeRef = c.scope.find(name); e.scopeRef != 0 {
 		return
 	}
 	binding := c.bindings[name]
@@ -92,7 +92,7 @@ func (c *Context) processName(e *Expr, form syntax) {
 func (c *Context) processPath(e *Expr) {
 	e.Kind = CompoundExpression
 	first, _, _ := strings.Cut(e.source, ".")
-	if len(c.scope) > 0 {
+	if c.scope.count() > 0 {
 		for name := range strings.SplitSeq(e.source, ".") {
 			c.noteMention(e, name)
 		}
@@ -125,7 +125,7 @@ func (c *Context) processTree(e *Expr) {
 // noteMention records a name in e, and reports whether a local variable has it. Vue errs on the side of updating:
 // it counts the names of properties too and, in the vnodes that SSR makes of slots, those that every object has.
 func (c *Context) noteMention(e *Expr, name string) (inScope bool) {
-	ref := c.scopeRefOf(name)
+	ref := c.scope.find(name)
 	e.scopeRef = max(e.scopeRef, ref)
 	if c.opts.SSR && !c.ssr {
 		switch name {

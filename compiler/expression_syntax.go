@@ -180,11 +180,11 @@ func (c *Context) declare(params *Expr) {
 	switch {
 	case params == nil || !c.prefixes:
 	case params.ast == nil:
-		c.scope = append(c.scope, params.Content)
+		c.scope.declare(params.Content)
 	default:
 		var few [8]*js.Node
 		for _, id := range js.AppendBindings(few[:0], params.ast) {
-			c.scope = append(c.scope, id.Text)
+			c.scope.declare(id.Text)
 		}
 	}
 }

@@ -8,10 +8,12 @@ func (c *Context) transformForServer(root *Node) {
 	body := c.expr(BlockStatement)
 	if vars := c.opts.SSRCSSVars; vars != "" {
 		c.push(body, c.wrap("const _cssVars = { style: ", c.process(c.code(vars), asExpression), "}"))
-		c.scope = append(c.scope, "_cssVars")
+		c.scope.declare("_cssVars")
 	}
-	c.scope = append(c.scope, "_attrs")
-	c.copyBudget = 200_000 + 2*len(c.file.Text)
+	c.scope.declare("_attrs")
+	if budget := copyAllowance + len(c.file.Text); !c.affordsCopies(root, 0, &budget) {
+		return
+	}
 	c.visit(root)
 	if c.diagnostics.HasErrors() {
 		return
@@ -41,7 +43,7 @@ func (c *Context) enterOnServer(n *Node) (slotsCopy *Node) {
 	}
 	if n.TagType == Component {
 		if n.Codegen, n.builtIn = c.resolveComponent(n); n.builtIn == 0 && len(n.Children) > 0 {
-			slotsCopy = c.copyForSlots(n)
+			slotsCopy = c.copyNode(n)
 		}
 	}
 	c.enterSlotScope(n)

@@ -89,21 +89,23 @@ func (c *Context) vnodeSlotBody(params *Expr, loop *Prop, holder *Node) *Expr {
 	return c.expr(BlockStatement, c.wrap("return ", c.ref(ChildList, template), ""))
 }
 
-// copyForSlots copies a component before the walk changes its children. Each enclosing component does so again,
-// so a budget keeps deep nesting from taking quadratic memory.
-func (c *Context) copyForSlots(n *Node) *Node {
-	if c.copyBudget < 0 {
-		return nil
+// copyAllowance is how many nodes and props may be copied for slots, beyond one for each byte of the file.
+const copyAllowance = 500_000
+
+// affordsCopies refuses a tree whose copies would take quadratic memory: each component around n makes one of it.
+func (c *Context) affordsCopies(n *Node, components int, budget *int) bool {
+	if n.Type == Element && n.TagType == Component && len(n.Children) > 0 {
+		components++
 	}
-	copied := c.copyNode(n)
-	if c.copyBudget < 0 {
+	if *budget -= components * (1 + len(n.Props)); *budget < 0 {
 		c.fail(&errLimit, n.Span, "components nest too deep to be compiled for the server")
+		return false
 	}
-	return copied
+	return !slices.ContainsFunc(n.Children, func(child *Node) bool { return !c.affordsCopies(child, components, budget) })
 }
 
+// copyNode copies a component for its slots, before the walk changes its children.
 func (c *Context) copyNode(n *Node) *Node {
-	c.copyBudget -= 1 + len(n.Props)
 	copied := c.nodes.New()
 	*copied = *n
 	copied.Exp = c.copyExpr(n.Exp)

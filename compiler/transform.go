@@ -62,7 +62,7 @@ func (c *Context) visit(n *Node) {
 		return
 	}
 	c.current = n
-	scope, depths, exits := len(c.scope), c.depths, len(c.exits)
+	scope, depths, exits := c.scope.count(), c.depths, len(c.exits)
 	s := structure{element: n}
 	if n.Type == Element && len(n.Props) > 0 {
 		c.enterStructure(&s)
@@ -70,7 +70,7 @@ func (c *Context) visit(n *Node) {
 	if c.current != nil {
 		c.visitContent(c.current)
 	}
-	c.scope = c.scope[:scope]
+	c.scope.keep(scope)
 	if c.current != nil {
 		c.exitStructure(&s)
 	}
@@ -173,7 +173,7 @@ func (c *Context) runExits(keep int) {
 
 // visitContent runs the transforms that follow the structural ones.
 func (c *Context) visitContent(n *Node) {
-	scope, slotDepth, exits := len(c.scope), c.depths.Slot, len(c.exits)
+	scope, slotDepth, exits := c.scope.count(), c.depths.Slot, len(c.exits)
 	var slotsCopy *Node
 	switch {
 	case n.Type == Interpolation:
@@ -203,7 +203,8 @@ func (c *Context) visitContent(n *Node) {
 		}
 		c.mergeText(n)
 	}
-	c.scope, c.depths.Slot = c.scope[:scope], slotDepth
+	c.scope.keep(scope)
+	c.depths.Slot = slotDepth
 	switch {
 	case n.Type != Element || n.TagType > Component:
 	case c.ssr:

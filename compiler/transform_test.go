@@ -216,6 +216,15 @@ func TestRecycledTreesInManyGoroutines(t *testing.T) {
 	group.Wait()
 }
 
+func TestManyLocals(t *testing.T) {
+	var loops string
+	for i := range 40 {
+		loops += fmt.Sprintf(`<i v-for="v%d in all">`, i)
+	}
+	source := loops + `<b v-for="(v39, late) in all">{{ late }}</b>{{ [v0, v20, v39, late] }}` + strings.Repeat("</i>", 40) + "{{ v39 }}"
+	wantParts(t, compileWith(t, source, compiler.Options{}), "_toDisplayString(late)", "[v0, v20, v39, _ctx.late]", "(_ctx.v39)")
+}
+
 func TestLimits(t *testing.T) {
 	var attributes strings.Builder
 	for i := range 1001 {

@@ -13,7 +13,7 @@ func transformModel(c *Context, n *Node, dir *Prop) DirectiveResult {
 	if assign == nil {
 		return DirectiveResult{}
 	}
-	if c.cachesHandlers() && !dir.Exp.scopeRef.within(len(c.scope)) {
+	if c.cachesHandlers() && !dir.Exp.scopeRef.within(c.scope.count()) {
 		assign = c.Cache(assign)
 	}
 	props := c.properties.Make(3)

@@ -63,12 +63,12 @@ func (c *Context) handler(n *Node, dir *Prop) (handler *Expr, cached bool) {
 		c.fail(&errExpression, exp.Span, `a handler that is a function cannot be followed by ";"`)
 	}
 
-	scope := len(c.scope)
+	scope := c.scope.count()
 	if isStatement {
-		c.scope = append(c.scope, "$event")
+		c.scope.declare("$event")
 	}
 	c.process(exp, form)
-	c.scope = c.scope[:scope]
+	c.scope.keep(scope)
 
 	// A component may look at its handler's arity, so it gets a method as it is.
 	isConstant := exp.Kind == SimpleExpression && exp.ConstType > NotConstant

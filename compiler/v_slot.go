@@ -182,14 +182,14 @@ func (c *Context) slotsUseScope(n *Node) bool {
 	if c.ssr || !c.prefixes {
 		return c.depths.Slot > 0 || c.depths.For > 0
 	}
-	if len(c.scope) == 0 {
+	if c.scope.count() == 0 {
 		return false
 	}
 	ref := summarize(n).scopeRef
 	if own := n.Directive("slot"); own != nil {
 		ref = max(ref, own.scopeRef())
 	}
-	return ref.within(len(c.scope))
+	return ref.within(c.scope.count())
 }
 
 func (p *Prop) scopeRef() (ref scopeRef) {

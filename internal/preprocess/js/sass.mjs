@@ -16,7 +16,7 @@ export const warm = async root => void (await loadOnce(root))
 /** Deprecations are for the authors of a library, and there can be hundreds. */
 const logger = {
   /** @param {string} message @param {{ deprecation: boolean }} kind */
-  warn: (message, { deprecation }) => deprecation || console.error(`sass: ${message}`),
+  warn: (message, { deprecation }) => deprecation || message.includes('repetitive deprecation') || console.error(`sass: ${message}`),
   /** @param {string} message */
   debug: message => console.error(`sass: ${message}`),
 }
