@@ -17,8 +17,8 @@ import (
 	"github.com/esvue/esvue/diag"
 )
 
-// MaxSize is the largest file, and the longest expanded value, in bytes.
-const MaxSize = 1 << 20
+// maxSize is the largest file, and the longest expanded value, in bytes.
+const maxSize = 1 << 20
 
 // An Env is what a project's .env files and the process's environment give to an app.
 type Env struct {
@@ -107,7 +107,7 @@ func (v *variables) read(path string) error {
 	if err != nil {
 		return err
 	}
-	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	data, err := io.ReadAll(io.LimitReader(file, maxSize+1))
 	if err = errors.Join(err, file.Close()); err != nil {
 		return err
 	}
@@ -115,8 +115,8 @@ func (v *variables) read(path string) error {
 }
 
 func (v *variables) add(path, text string) error {
-	if len(text) > MaxSize {
-		return problem(path, 1, fmt.Sprintf("the file is larger than the limit of %d MB", MaxSize>>20))
+	if len(text) > maxSize {
+		return problem(path, 1, fmt.Sprintf("the file is larger than the limit of %d MB", maxSize>>20))
 	}
 	if strings.Contains(text, "\x00") {
 		return problem(path, 1, "the file seems to be saved as UTF-16: save it as UTF-8")

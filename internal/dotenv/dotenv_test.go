@@ -37,6 +37,8 @@ var values = map[string]string{
 	"PUB_A=`b\nPUB_B='c'`":                   "b\nPUB_B='c'",
 	"PUB_A=\"open\nB=c":                      `"open`,
 	"\uFEFFPUB_A=\"é\r\nb\"\r\n":             "é\nb",
+	"# note\rPUB_A=b\rOTHER=secret\r":        "b",
+	"PUB_A='b\rc'\r":                         "b\nc",
 	"PUB_A=1\nPUB_A=2":                       "2",
 	"B=b\nPUB_A=$B ${B}c '$B' $1 $":          "b bc 'b' $1 $",
 	"PUB_A=${Z}\nZ=later":                    "later",
@@ -91,7 +93,7 @@ func TestRefusals(t *testing.T) {
 		"\xff\xfeA\x00=\x00":           ".env:1:1: the file seems to be saved as UTF-16",
 		"A='secret\n'\nB=secret\xe9":   ".env:3:1: this is not UTF-8",
 		"A=.$B\nB=secret$B":            ".env:1:1: A refers to itself",
-		strings.Repeat("#", MaxSize+1): "larger than the limit",
+		strings.Repeat("#", maxSize+1): "larger than the limit",
 		"A=" + strings.Repeat("a", 1e5) + "\nB=$A$A$A$A\nC=$B$B$B$B": ".env:3:1: C refers to itself, or expands past",
 	} {
 		_, err := load(t, "production", map[string]string{".env": text})
@@ -118,7 +120,7 @@ func FuzzFile(f *testing.F) {
 			return
 		}
 		for name, entry := range vars.byName {
-			if name == "" || strings.ContainsAny(name, "=\n") || entry.line < 1 || entry.line > 1+strings.Count(text, "\n") {
+			if name == "" || strings.ContainsAny(name, "=\n") || entry.line < 1 || entry.line > 1+strings.Count(text, "\n")+strings.Count(text, "\r") {
 				t.Errorf("got %+v", entry)
 			}
 		}

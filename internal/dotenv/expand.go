@@ -6,7 +6,7 @@ import (
 )
 
 // maxWork bounds the bytes that all expansion scans, since a value is scanned again after each substitution.
-const maxWork = 32 * MaxSize
+const maxWork = 32 * maxSize
 
 // expandAll replaces $NAME and ${NAME} in each value, by the rules of dotenv-expand.
 func (v *variables) expandAll() error {
@@ -17,7 +17,7 @@ func (v *variables) expandAll() error {
 		} else if value, ok := v.expand(entry.value); ok {
 			entry.value = value
 		} else {
-			return problem(entry.path, entry.line, fmt.Sprintf("%s refers to itself, or expands past the limit of %d MB", name, MaxSize>>20))
+			return problem(entry.path, entry.line, fmt.Sprintf("%s refers to itself, or expands past the limit of %d MB", name, maxSize>>20))
 		}
 		entry.value = strings.ReplaceAll(entry.value, `\$`, "$")
 		v.byName[name] = entry
@@ -32,7 +32,7 @@ func (v *variables) expand(text string) (string, bool) {
 		if start < 0 {
 			return text, true
 		}
-		if v.work += len(text) + 256; v.work > maxWork || len(text) > MaxSize {
+		if v.work += len(text) + 256; v.work > maxWork || len(text) > maxSize {
 			return "", false
 		}
 		seen[text] = true

@@ -6,7 +6,8 @@ const blanks = " \t"
 
 // parse lists the assignments of a file. Like Node's util.parseEnv, which Vite uses, it skips every other line.
 func parse(text string) []variable {
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r", "")
+	// A lone CR ends a line, as it does for dotenv. Node drops it, which joins a secret to the public value above it.
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\uFEFF"))
 	var list []variable
 	for number := 1; text != ""; {
 		line, rest, _ := strings.Cut(text, "\n")
