@@ -10,8 +10,11 @@ import (
 	"sync"
 
 	"github.com/esvue/esvue/compiler"
+	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/charset"
 	"github.com/esvue/esvue/internal/dotenv"
 	"github.com/esvue/esvue/internal/node"
+	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/viteconfig"
 	"github.com/esvue/esvue/plugin"
@@ -28,6 +31,7 @@ type configured struct {
 // readConfig runs the project's Vite config, if it has one, and fills in the options that the caller left at zero.
 func (p *Project) readConfig() error {
 	o := &p.options
+	p.styleOptions.CheckConfig = checkConfigFile
 	if o.NoConfig {
 		return nil
 	}
@@ -53,7 +57,7 @@ func (p *Project) readConfig() error {
 	var err error
 	c.config, err = viteconfig.Load(viteconfig.Options{
 		Path: file, Node: c.child, Serve: p.dev != nil, SSR: o.SSR, Mode: o.Mode, Skip: o.SkipPlugins,
-		Overrides: p.overrides(), LoadEnv: loadEnvForConfig, Resolve: p.resolveForPlugins,
+		Overrides: p.overrides(), Check: checkConfigFile, LoadEnv: loadEnvForConfig, Resolve: p.resolveForPlugins,
 	})
 	if p.configFiles = append(p.configFiles, c.config.Files...); err != nil {
 		return err
@@ -69,6 +73,16 @@ func (p *Project) readConfig() error {
 	c.takeVue()
 	c.joinPlugins()
 	return nil
+}
+
+// checkConfigFile holds a part of a Vite or PostCSS config to the limits on the app's own modules.
+func checkConfigFile(path, text string) error {
+	if err := charset.Check(&diag.File{Name: path, Text: text}).Err(); err != nil && !packagejson.InNodeModules(path) {
+		return err
+	}
+	// The loaders that the caller chose do not apply to a config.
+	usual := loader{Project: new(Project)}
+	return checkNesting(&plugin.Module{Path: path, Code: text, Loader: usual.loaderOf(path)})
 }
 
 // overrides returns what the caller chose of the settings that plugins act on.

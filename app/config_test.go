@@ -131,6 +131,24 @@ func TestConfigProblems(t *testing.T) {
 	wantError(t, Options{Root: testkit.Dir(t, smallApp), Config: "absent.js"}, "cannot read the config")
 }
 
+func TestConfigsAreCheckedBeforeTheyAreBundled(t *testing.T) {
+	testkit.Program(t, "node")
+	deep := nested("[", "1", "]", 50_000)
+	for _, test := range []struct{ config, file, text, want string }{
+		{"", "vite.config.ts", "export default " + deep, "vite.config.ts:1:"},
+		{"import './part.js'", "part.js", "import.meta.url; " + deep, "the code is nested more than 2000"},
+		{"import './part.json'", "part.json", deep, "part.json:1:10001: the JSON is nested"},
+		{"", "postcss.config.js", "export default " + deep, "the code is nested more than 2000"},
+		{"", "vite.config.js", "\xff\xfee\x00", "vite.config.js:1:1: the file is encoded as UTF-16"},
+	} {
+		root := testkit.Dir(t, smallApp)
+		if testkit.Write(t, root, test.file, test.text); test.config != "" {
+			testkit.Write(t, root, "vite.config.js", test.config)
+		}
+		wantError(t, Options{Root: root}, test.want)
+	}
+}
+
 func TestAnOldTargetKeepsLazyChunks(t *testing.T) {
 	testkit.Program(t, "node")
 	page := visit(t, Options{Root: testkit.Dir(t, `

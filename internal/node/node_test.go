@@ -231,7 +231,7 @@ export default 'only'
 		"lacking.js": `lacking.js:2:20: cannot find "@scope/absent/vite": run "npm install", or "npm install -D @scope/absent" if package.json lacks it`,
 	} {
 		var got string
-		program, err := node.Bundle(filepath.Join(dir, name), nil)
+		program, err := node.Bundle(filepath.Join(dir, name), node.BundleOptions{})
 		if err == nil {
 			if err = p.Call(request("program", program), &got); err != nil {
 				err = program.Trace(err)

@@ -2,11 +2,9 @@ package node
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -15,6 +13,7 @@ import (
 
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/sourcemap"
 )
@@ -31,12 +30,17 @@ type Program struct {
 	sourceMap []byte
 }
 
-// A StandIn returns CommonJS text to take the place of a package, or "".
-type StandIn func(specifier string) string
+// BundleOptions configure Bundle. Each may be nil.
+type BundleOptions struct {
+	// StandIn returns CommonJS text to take the place of a package, or "".
+	StandIn func(specifier string) string
+	// Check may refuse a file before esbuild parses it.
+	Check func(path, text string) error
+}
 
-// Bundle makes the Program of a config file. standIn may be nil. Files is set even when there are errors.
-func Bundle(path string, standIn StandIn) (*Program, error) {
-	b := &bundler{program: &Program{Path: path, ESM: isESM(path)}, standIn: standIn}
+// Bundle makes the Program of a config file. Files is set even when there are errors.
+func Bundle(path string, given BundleOptions) (*Program, error) {
+	b := &bundler{BundleOptions: given, program: &Program{Path: path, ESM: isESM(path)}}
 	options := api.BuildOptions{
 		EntryPoints: []string{path}, AbsWorkingDir: filepath.Dir(path), Outfile: path + ".out",
 		Bundle: true, Platform: api.PlatformNode, Format: api.FormatCommonJS, Sourcemap: api.SourceMapExternal,
@@ -53,7 +57,7 @@ func Bundle(path string, standIn StandIn) (*Program, error) {
 	if b.program.ESM {
 		options.Format = api.FormatESModule
 		banner = `import __esvue_module from "node:module"; import __esvue_urls from "node:url";` +
-			"const require = __esvue_module.createRequire(" + Quote(path) + ");"
+			"const require = __esvue_module.createRequire(" + js.Quote(path) + ");"
 	}
 	options.Banner = map[string]string{"js": banner}
 
@@ -87,16 +91,21 @@ func (p *Program) Trace(err error) diag.Diagnostic {
 
 // At makes a diagnostic from a place as JavaScript counts it: lines from 1, UTF-16 columns from 0.
 func At(path string, line, column int, message string) diag.Diagnostic {
-	text, err := os.ReadFile(path)
+	text, err := fscache.ReadText(path)
 	if err != nil {
 		return diag.Diagnostic{Message: path + ": " + message}
 	}
-	file := &diag.File{Name: path, Text: strings.TrimPrefix(string(text), "\uFEFF")}
+	file := &diag.File{Name: path, Text: strings.TrimPrefix(text, "\uFEFF")}
 	offset := sourcemap.NewLines(file.Text).Offset(int32(max(line-1, 0)), int32(max(column, 0)))
 	return diag.Diagnostic{File: file, Span: diag.Span{Start: offset, End: offset}, Message: message}
 }
 
 func diagnosticOf(message api.Message, dir string) diag.Diagnostic {
+	if cause, ok := message.Detail.(error); ok {
+		if refusal, ok := errors.AsType[diag.Diagnostic](cause); ok {
+			return refusal
+		}
+	}
 	at := message.Location
 	if at == nil {
 		return diag.Diagnostic{Message: message.Text}
@@ -122,7 +131,7 @@ func isESM(path string) bool {
 }
 
 type bundler struct {
-	standIn StandIn
+	BundleOptions
 
 	mu      sync.Mutex
 	program *Program
@@ -149,8 +158,8 @@ func (b *bundler) resolvePackage(build api.PluginBuild, args api.OnResolveArgs) 
 	if strings.HasPrefix(args.Path, "node:") {
 		return api.OnResolveResult{Path: args.Path, External: true}, nil
 	}
-	if b.standIn != nil {
-		if code := b.standIn(args.Path); code != "" {
+	if b.StandIn != nil {
+		if code := b.StandIn(args.Path); code != "" {
 			return api.OnResolveResult{Path: args.Path, Namespace: "stand-in", PluginData: code}, nil
 		}
 	}
@@ -185,10 +194,12 @@ func (b *bundler) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	b.mu.Lock()
 	b.program.Files = append(b.program.Files, args.Path)
 	b.mu.Unlock()
-	data, err := os.ReadFile(args.Path)
-	text := strings.TrimPrefix(string(data), "\uFEFF")
+	text, err := fscache.ReadText(args.Path)
+	if text = strings.TrimPrefix(text, "\uFEFF"); err == nil && b.Check != nil {
+		err = b.Check(args.Path, text)
+	}
 	asks := strings.Contains(text, "__dirname") || strings.Contains(text, "__filename") || strings.Contains(text, "import.meta")
-	if !asks || filepath.Ext(args.Path) == ".json" {
+	if err != nil || !asks || filepath.Ext(args.Path) == ".json" {
 		return api.OnLoadResult{}, err
 	}
 	if strings.HasPrefix(text, "#!") {
@@ -196,14 +207,8 @@ func (b *bundler) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	}
 	text = fmt.Sprintf("const __esvue_dirname = %s, __esvue_filename = %s, __esvue_url = %s, __esvue_resolve = name => "+
 		"(/^[./]/.test(name) ? new URL(name, __esvue_url) : __esvue_urls.pathToFileURL(__esvue_module.createRequire(__esvue_url).resolve(name))).href;%s",
-		Quote(filepath.Dir(args.Path)), Quote(args.Path), Quote(FileURL(args.Path)), text)
+		js.Quote(filepath.Dir(args.Path)), js.Quote(args.Path), js.Quote(FileURL(args.Path)), text)
 	return api.OnLoadResult{Contents: &text, Loader: api.LoaderDefault}, nil
-}
-
-// Quote makes a JavaScript string literal.
-func Quote(text string) string {
-	quoted, _ := json.Marshal(text)
-	return string(quoted)
 }
 
 // FileURL is Node's pathToFileURL.

@@ -59,7 +59,7 @@ func (r *Runner) findPostCSS() *postCSSConfig {
 		return nil
 	}
 	if ext := filepath.Ext(config.Path); strings.HasSuffix(ext, "js") || strings.HasSuffix(ext, "ts") {
-		config.Program, config.broken = node.Bundle(config.Path, nil)
+		config.Program, config.broken = node.Bundle(config.Path, node.BundleOptions{Check: r.options.CheckConfig})
 	}
 	return config
 }

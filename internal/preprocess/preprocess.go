@@ -28,6 +28,9 @@ type Options struct {
 	// Production is what PostCSS configs and Tailwind are told.
 	Production bool
 
+	// CheckConfig, if set, may refuse the PostCSS config, or a file that it imports, before that is parsed.
+	CheckConfig func(path, text string) error
+
 	// Config is what a Vite config that was loaded in Node says about styles.
 	Config Config
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/node"
 )
 
@@ -31,6 +32,9 @@ type Options struct {
 
 	// Skip holds names of plugins, starts of such names that end before "-" or ":", and names of packages.
 	Skip []string
+
+	// Check may refuse the config, or a file that it imports, before that is parsed.
+	Check func(path, text string) error
 
 	// LoadEnv returns the variables of a mode's .env files in dir, and of the process, that have one of the prefixes.
 	LoadEnv func(mode, dir string, prefixes []string) (map[string]string, error)
@@ -78,7 +82,7 @@ func Load(options Options) (*Config, error) {
 		return &Config{Files: []string{options.Path}}, diag.Diagnostic{Message: "cannot read the config: " + err.Error()}
 	}
 	options.Node.Start() // Node takes longer to start than the config does to bundle
-	program, err := node.Bundle(options.Path, options.standIn)
+	program, err := node.Bundle(options.Path, node.BundleOptions{StandIn: options.standIn, Check: options.Check})
 	config := &Config{Files: program.Files, Plugins: &Plugins{node: options.Node, program: program, core: options.Resolve, serve: options.Serve}}
 	if err != nil {
 		return config, err
@@ -120,11 +124,10 @@ func (o Options) loadEnv(args struct {
 
 // standIn replaces the packages whose work esvue does itself: that captures their options and saves loading them.
 func (o Options) standIn(specifier string) string {
-	kind := specifier
+	kind := ""
 	switch specifier {
 	case "vite", "vitest/config", "@vitejs/plugin-vue", "@vitejs/plugin-vue-jsx", "@tailwindcss/vite", "vite-plugin-vue-devtools":
-	default:
-		kind = ""
+		kind = specifier
 	}
 	if slices.Contains(o.Skip, specifier) {
 		kind = "skipped"
@@ -132,7 +135,7 @@ func (o Options) standIn(specifier string) string {
 	if kind == "" {
 		return ""
 	}
-	return `module.exports = globalThis[Symbol.for("esvue.standIn")](` + node.Quote(kind) + ")"
+	return `module.exports = globalThis[Symbol.for("esvue.standIn")](` + js.Quote(kind) + ")"
 }
 
 func request(module, export string, args any) node.Request {
