@@ -193,6 +193,21 @@ func TestPlainCSSNeedsNoNode(t *testing.T) {
 	}
 }
 
+func TestAnImportsURLsStartAtItsFile(t *testing.T) {
+	root := testkit.Dir(t, "-- in/a b.png --\n-- in/a(1).png --\n-- in/it's.png --\n-- in/é.png --\n-- in/100%.png --\n")
+	runner := New(Options{Root: root})
+	for address, isRelative := range map[string]bool{
+		`a%20b.png`: true, `a\ b.png`: true, `a\20 b.png?v=1`: true, `a\(1\).png`: true, `'it\'s.png'`: true, `%C3%A9.png`: true,
+		`100%.png`: true, `"it#{$n}.png"`: true, `"it@{n}.png"`: true, `"#{$n}.png"`: false, `"package-#{$n}/a.png"`: false,
+	} {
+		testkit.Write(t, root, "in/part.css", "a { b: url("+address+") }")
+		code := runner.Style(Source{Path: filepath.Join(root, "a.css"), Text: `@import "in/part.css";`, InlineImports: true}).Code
+		if strings.Contains(code, "./in/") != isRelative || strings.Replace(code, "./in/", "", 1) != "a { b: url("+address+") }\n" {
+			t.Errorf("%s became %s", address, code)
+		}
+	}
+}
+
 func TestImportsThatMultiplyAreRefused(t *testing.T) {
 	var archive strings.Builder
 	for level := range 26 {

@@ -2,7 +2,10 @@ package preprocess
 
 import (
 	"iter"
+	"net/url"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2"
@@ -50,13 +53,20 @@ func (t token) address() (string, int32) {
 		_, text, _ = strings.Cut(text, "(")
 		text = strings.TrimLeft(text, " \t\r\n")
 	}
-	end := ") \t\r\n"
+	closer := byte(')')
 	if strings.HasPrefix(text, `"`) || strings.HasPrefix(text, "'") {
-		end, text = text[:1], text[1:]
+		closer, text = text[0], text[1:]
 	}
 	start := t.end() - int32(len(text))
-	if i := strings.IndexAny(text, end); i >= 0 {
-		text = text[:i]
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' {
+			i++
+		} else if text[i] == closer {
+			text = text[:i]
+		}
+	}
+	if closer == ')' {
+		text = strings.TrimRight(text, " \t\r\n")
 	}
 	return text, start
 }
@@ -85,14 +95,35 @@ func (j *job) rebase(e *splice.Editor, file string) {
 
 // isRelative tells a path in dir from aliases, packages, variables and whole URLs.
 func (j *job) isRelative(address, dir string) bool {
-	if end := strings.IndexAny(address, "/?#"); end >= 0 {
-		address = address[:end]
-	}
-	if address == "" || len(address) > 255 || strings.Contains(address, ":") {
+	first, isStart := firstName(unescape(address))
+	if first == "" || len(first) > 255 || strings.Contains(first, ":") {
 		return false
 	}
-	first := filepath.Join(dir, address)
-	return address == ".." || j.finder.fs.IsFile(first) || j.finder.fs.IsDir(first)
+	decoded, err := url.PathUnescape(first)
+	if err != nil {
+		decoded = first
+	}
+	if isStart {
+		entries, _ := os.ReadDir(dir) // a file has just been read from it
+		return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), decoded) })
+	}
+	exists := func(name string) bool {
+		path := filepath.Join(dir, name)
+		return j.finder.fs.IsFile(path) || j.finder.fs.IsDir(path)
+	}
+	return exists(first) || exists(decoded)
+}
+
+// firstName returns the first part of a path. isStart says that a variable of Sass or Less gives the rest of that name.
+func firstName(address string) (name string, isStart bool) {
+	for i := range len(address) {
+		if rest := address[i:]; strings.HasPrefix(rest, "#{") || strings.HasPrefix(rest, "@{") {
+			return address[:i], true
+		} else if strings.IndexByte("/?#", rest[0]) >= 0 {
+			return address[:i], false
+		}
+	}
+	return address, false
 }
 
 // urlTokens yields the tokens that hold an address which ends up in the output.

@@ -37,9 +37,6 @@ func References(text string) iter.Seq[Reference] {
 		for t := range urlTokens(text, false) {
 			address, _ := t.address()
 			reference := Reference{Span: diag.Span{Start: t.start, End: t.end()}, isString: t.kind == css.StringToken}
-			if !reference.isString && !strings.ContainsAny(t.text, `"'`) { // the address may hold escaped spaces
-				address = strings.TrimSpace(strings.TrimSuffix(t.text[len("url("):], ")"))
-			}
 			reference.URL = unescape(address)
 			reference.Import = strings.HasSuffix(strings.TrimRight(text[:t.start], " \t\r\n"), "@import")
 			if !yield(reference) {
