@@ -35,6 +35,8 @@ func (p *Project) build(result *Result) (err error) {
 		return errors.New("a project that was opened for development is built through its BuildOptions")
 	}
 	p.store.clear()
+	p.store.steady.Store(true)
+	defer p.store.steady.Store(false)
 	if p.hooks.start != nil {
 		if err := p.hooks.start(); err != nil {
 			return err
@@ -75,12 +77,12 @@ func (p *Project) build(result *Result) (err error) {
 	return nil
 }
 
-// bundle runs esbuild, and keeps what it has to say.
+// bundle runs esbuild.
 func (o *output) bundle(build api.BuildOptions) api.BuildResult {
 	if build.Sourcemap != api.SourceMapNone {
 		build.Sourcemap = api.SourceMapExternal // the maps are yet to be changed
 	}
-	return api.Build(build)
+	return api.Build(unwatched(build))
 }
 
 func (o *output) accept(bundled api.BuildResult) error {

@@ -176,6 +176,9 @@ func (p *Project) chooseTsconfig(pluginResolves bool) string {
 // linked source maps, and write nothing. To redirect imports, put a plugin of your own first.
 // To follow changes, use Watched and Invalidate.
 func (p *Project) BuildOptions() api.BuildOptions {
+	if p.dev != nil {
+		return unwatched(p.loader.buildOptions())
+	}
 	return p.loader.buildOptions()
 }
 
@@ -183,22 +186,25 @@ func (l *loader) buildOptions() api.BuildOptions {
 	build := l.esbuild
 	build.Define, build.Banner, build.Footer = maps.Clone(build.Define), maps.Clone(build.Banner), maps.Clone(build.Footer)
 	build.Supported, build.Alias, build.Loader = maps.Clone(build.Supported), maps.Clone(build.Alias), maps.Clone(build.Loader)
-	build.Plugins = slices.Concat(build.Plugins, []api.Plugin{unwatched(l.vue), unwatched(api.Plugin{Name: "app", Setup: l.setUp})})
+	build.Plugins = slices.Concat(build.Plugins, []api.Plugin{l.vue, {Name: "app", Setup: l.setUp}})
 	return build
 }
 
-// unwatched keeps a plugin's watch lists from esbuild, which reads each file in them for each module, watching or not.
+// unwatched keeps the plugins' watch lists from esbuild, which reads each file in them for each module, watching or not.
 // The project has them on record.
-func unwatched(p api.Plugin) api.Plugin {
-	return api.Plugin{Name: p.Name, Setup: func(build api.PluginBuild) {
-		onLoad := build.OnLoad
-		build.OnLoad = func(options api.OnLoadOptions, load func(api.OnLoadArgs) (api.OnLoadResult, error)) {
-			onLoad(options, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-				result, err := load(args)
-				result.WatchFiles, result.WatchDirs = nil, nil
-				return result, err
-			})
+func unwatched(options api.BuildOptions) api.BuildOptions {
+	for i, p := range options.Plugins {
+		options.Plugins[i].Setup = func(build api.PluginBuild) {
+			onLoad := build.OnLoad
+			build.OnLoad = func(filter api.OnLoadOptions, load func(api.OnLoadArgs) (api.OnLoadResult, error)) {
+				onLoad(filter, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+					result, err := load(args)
+					result.WatchFiles, result.WatchDirs = nil, nil
+					return result, err
+				})
+			}
+			p.Setup(build)
 		}
-		p.Setup(build)
-	}}
+	}
+	return options
 }

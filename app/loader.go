@@ -2,7 +2,6 @@ package app
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -180,27 +179,6 @@ func (l *loader) loadByHook(module *plugin.Module) (bool, error) {
 		return false, nil
 	}
 	return l.hooks.load(module)
-}
-
-// transform runs the plugins of one phase.
-func (l *loader) transform(at phase, module *plugin.Module) error {
-	if l.hooks.transform == nil || !l.wanted(module) {
-		return nil
-	}
-	before := module.Code
-	err := l.hooks.transform(at, module)
-	if module.Code != before && (module.Loader == api.LoaderNone || module.Loader == api.LoaderJSON) {
-		module.Loader = loaderOfResult(module)
-	}
-	return err
-}
-
-// loaderOfResult tells what a plugin has made of a file that was no script.
-func loaderOfResult(module *plugin.Module) api.Loader {
-	if module.Loader == api.LoaderJSON && json.Valid([]byte(module.Code)) {
-		return api.LoaderJSON
-	}
-	return api.LoaderJS
 }
 
 func (l *loader) beforeComponent(module *plugin.Module) error {

@@ -228,3 +228,21 @@ export default { render: () => "plain" }
 	page.WantStyle("p", "order", "2")
 	page.WantNoProblems()
 }
+
+func TestPluginsSeeAModuleOnceThoughEsbuildRunsTwice(t *testing.T) {
+	t.Parallel()
+	result := mustBuild(t, Options{Root: testkit.Project(t, `
+-- index.html --
+<script type="module" src="/main.js"></script>
+-- main.js --
+console.log("call COUNT", await import("./lazy.js"))
+-- lazy.js --
+export default 1
+-- vite.config.mjs --
+let calls = 0
+export default { plugins: [{ name: 'count', transform: code => code.includes('COUNT') ? code.replace('COUNT', ++calls) : null }] }
+`)})
+	if script := contentsOf(t, result, "assets/index-#.js"); !strings.Contains(script, `"call 1"`) {
+		t.Errorf("got %s", script)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/packagejson"
@@ -20,8 +21,12 @@ type store struct {
 	served       table[string]       // in development, by source and name, the path of an asset's latest version
 	sheets       table[*sheet]       // by id
 	pageModules  table[pageModule]   // by path in pageNamespace
-	preprocessed table[preprocessed] // by module id
+	preprocessed table[preprocessed] // by module id, and whether a map was wanted
+	transformed  table[transformed]  // likewise, and by phase
 	files, dirs  table[struct{}]     // to watch; no output may replace one of the files
+
+	// steady is set during a Build, which may run esbuild twice. What tools and plugins have made then holds to its end.
+	steady atomic.Bool
 }
 
 func (s *store) clear() {
@@ -29,6 +34,7 @@ func (s *store) clear() {
 	s.sheets.clear()
 	s.pageModules.clear()
 	s.preprocessed.clear()
+	s.transformed.clear()
 	s.files.clear()
 	s.dirs.clear()
 }

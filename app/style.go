@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -67,10 +68,11 @@ func (l *loader) runTools(module *plugin.Module, language string) error {
 	}
 	source.Resolve = l.resolver.resolveForTools
 
-	result, ok := l.store.preprocessed.get(module.ID())
+	key := strconv.FormatBool(source.SourceMap) + module.ID()
+	result, ok := l.store.preprocessed.get(key)
 	if !ok || result.input != source.Text {
-		if result = (preprocessed{source.Text, run(source)}); len(result.Diagnostics) == 0 && l.dev != nil {
-			l.store.preprocessed.set(module.ID(), result)
+		if result = (preprocessed{source.Text, run(source)}); len(result.Diagnostics) == 0 && (l.dev != nil || l.store.steady.Load()) {
+			l.store.preprocessed.set(key, result)
 		}
 	}
 	if len(result.Dirs) > 0 {

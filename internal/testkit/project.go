@@ -8,18 +8,27 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/esvue/esvue/internal/fscache"
 )
 
 // Root is the repository's folder.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
-}
+func Root() string { return root }
+
+// A test starts in its package's folder. The paths in the binary would not do: -trimpath removes them.
+var root = func() string {
+	start, _ := os.Getwd() // without one, nothing is found
+	for dir := range fscache.Ancestors(start) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	return ""
+}()
 
 // Dir writes a txtar archive's files to a temporary folder, which it returns. No npm package is visible from it.
 func Dir(t testing.TB, archive string) string {

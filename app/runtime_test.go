@@ -1,0 +1,32 @@
+package app
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/esvue/esvue/internal/testkit"
+)
+
+func TestVueGetsItsOwnRuntimeInOrder(t *testing.T) {
+	t.Parallel()
+	const project = `
+-- main.js --
+import "vue/vue.esm-bundler.js"
+-- node_modules/vue/vue.esm-bundler.js --
+import "@vue/runtime-dom"; console.log("vue")
+-- node_modules/@vue/runtime-dom/index.js --
+import "@vue/runtime-core"; console.log("dom")
+-- node_modules/@vue/runtime-core/index.js --
+import "@vue/reactivity"; console.log("core")
+-- node_modules/@vue/reactivity/index.js --
+console.log("reactivity")
+`
+	for nested, want := range map[string]string{
+		"": "reactivity core dom vue",
+		"-- node_modules/@vue/runtime-dom/node_modules/@vue/runtime-core/index.js --\nconsole.log('own')": "own dom vue",
+	} {
+		root := testkit.Dir(t, project+nested)
+		script := contentsOf(t, mustBuild(t, Options{Root: root, Entries: []string{"main.js"}}), "main.js")
+		wantEqual(t, strings.Join(strings.Fields(testkit.Eval(t, root, script)), " "), want)
+	}
+}
