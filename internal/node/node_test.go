@@ -149,7 +149,7 @@ func TestCloseEndsABusyChild(t *testing.T) {
 	}
 }
 
-func TestChildEndsWithItsParent(t *testing.T) {
+func TestChildAndItsFolderEndWithTheParent(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("it looks for the child in /proc")
 	}
@@ -164,17 +164,19 @@ func TestChildEndsWithItsParent(t *testing.T) {
 	}
 	testkit.Program(t, "node")
 	parent := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	parent.Env = append(os.Environ(), "ESVUE_TEST_PARENT=1", "TMPDIR="+t.TempDir())
+	temporary := t.TempDir()
+	parent.Env = append(os.Environ(), "ESVUE_TEST_PARENT=1", "TMPDIR="+temporary)
 	pid, _ := parent.Output()
 	if _, err := strconv.Atoi(string(pid)); err != nil {
 		t.Fatalf("the parent printed %q", pid)
 	}
 	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		if status, err := os.ReadFile("/proc/" + string(pid) + "/status"); err != nil || strings.Contains(string(status), "zombie") {
+		status, err := os.ReadFile("/proc/" + string(pid) + "/status")
+		if left, _ := filepath.Glob(filepath.Join(temporary, "esvue-*")); left == nil && (err != nil || strings.Contains(string(status), "zombie")) {
 			return
 		}
 	}
-	t.Errorf("process %s outlives its parent", pid)
+	t.Errorf("process %s, or its folder, outlives its parent", pid)
 }
 
 func TestPrograms(t *testing.T) {
