@@ -21,12 +21,26 @@ func say(w io.Writer, format string, args ...any) {
 type console struct {
 	io.Writer
 	terminal, color bool
+	last            *lastWrite // nil unless it is to be remembered
+}
+
+// A lastWrite is what a console printed last, and when. Only one goroutine prints at a time.
+type lastWrite struct {
+	text []byte
+	at   time.Time
+}
+
+func (c console) Write(text []byte) (int, error) {
+	if c.last != nil {
+		c.last.text, c.last.at = append(c.last.text[:0], text...), time.Now()
+	}
+	return c.Writer.Write(text)
 }
 
 func newConsole(w io.Writer, choice api.StderrColor) console {
 	file, ok := w.(*os.File)
 	terminal := ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-	return console{w, terminal, wantsColor(terminal, choice)}
+	return console{Writer: w, terminal: terminal, color: wantsColor(terminal, choice)}
 }
 
 func wantsColor(terminal bool, choice api.StderrColor) bool {

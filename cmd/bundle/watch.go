@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -20,6 +21,7 @@ func (b *buildCommand) keepBuilding(ctx context.Context) int {
 		return b.fail(err)
 	}
 	defer func() { _ = watcher.Close() }() // the process is ending
+	b.stdout.last, b.stderr.last = new(lastWrite), new(lastWrite)
 	for ctx.Err() == nil {
 		if err := b.watchProject(ctx, watcher); err != nil {
 			return b.fail(err)
@@ -37,6 +39,9 @@ func (b *buildCommand) watchProject(ctx context.Context, watcher *watch.Watcher)
 		if err == nil {
 			err = watcher.Tree(root, nil)
 		}
+		if err == nil && b.options.Config != "" {
+			err = watcher.Files(b.options.Config) // it may be outside the tree
+		}
 		if err == nil {
 			b.nextChange(ctx, watcher, func(string) bool { return true })
 		}
@@ -50,8 +55,10 @@ func (b *buildCommand) watchProject(ctx context.Context, watcher *watch.Watcher)
 	if err := errors.Join(watcher.Tree(options.Root, isOutput), watcher.Files(project.ConfigFiles()...)); err != nil {
 		return err
 	}
+	var batch watch.Batch
 	for {
 		failed := b.build(ctx, project, start) != exitOK
+		ended, causes := time.Now(), batch.Paths
 		files, dirs := project.Watched()
 		if err := errors.Join(watcher.Files(files...), watcher.Folders(dirs...)); err != nil {
 			return err
@@ -60,9 +67,12 @@ func (b *buildCommand) watchProject(ctx context.Context, watcher *watch.Watcher)
 		if options.PublicDir != "" {
 			dirs = append(dirs, options.PublicDir)
 		}
-		// After an error any file may be the one that was missing.
-		batch := b.nextChange(ctx, watcher, func(path string) bool {
-			return !isOutput(path) && (failed || covers(path, files) ||
+		// After an error any file may be the one that was missing, but not one that each build writes, as plugins do.
+		mayMend := func(path string) bool {
+			return failed && (!slices.Contains(causes, path) || !writtenBefore(path, ended))
+		}
+		batch = b.nextChange(ctx, watcher, func(path string) bool {
+			return !isOutput(path) && (mayMend(path) || covers(path, files) ||
 				slices.ContainsFunc(dirs, func(dir string) bool { return watch.Within(dir, path) }))
 		})
 		reopen := slices.ContainsFunc(batch.Paths, func(path string) bool { return covers(path, project.ConfigFiles()) })
@@ -91,10 +101,40 @@ func (b *buildCommand) nextChange(ctx context.Context, watcher *watch.Watcher, m
 	}
 }
 
-// isLog reports whether a file takes what the command prints, directly or, to go by its name, through a pipe. Each
-// report of an error would otherwise start the next build.
+func writtenBefore(path string, moment time.Time) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.ModTime().Before(moment)
+}
+
+// isLog reports whether a file takes what the command prints, directly or through a pipe. Each report would otherwise
+// start the next build.
 func (b *buildCommand) isLog(path string) bool {
-	return filepath.Ext(path) == ".log" || b.stdout.writesTo(path) || b.stderr.writesTo(path)
+	return filepath.Ext(path) == ".log" || b.stdout.writesTo(path) || b.stderr.writesTo(path) ||
+		b.stdout.last.ends(path) || b.stderr.last.ends(path)
+}
+
+// pipeDelay is the time that a program such as tee gets to write what it was sent.
+const pipeDelay = 50 * time.Millisecond
+
+// ends reports whether a file ends with the last line that was printed.
+func (w *lastWrite) ends(path string) bool {
+	line := w.text[bytes.LastIndexByte(bytes.TrimRight(w.text, "\n"), '\n')+1:]
+	if len(line) == 0 {
+		return false
+	}
+	time.Sleep(pipeDelay - time.Since(w.at))
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() { // opening a named pipe would block
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	end := make([]byte, len(line))
+	_, err = file.ReadAt(end, info.Size()-int64(len(end)))
+	return err == nil && bytes.Equal(end, line)
 }
 
 func (c console) writesTo(path string) bool {
