@@ -129,6 +129,7 @@ func (p *Process) Notify(request Request) {
 }
 
 // Setup is Call for a request that leaves state in the child. If it succeeds, it is repeated in each later child.
+// All other calls wait for that, so the handlers that it needs must make none.
 func (p *Process) Setup(request Request, result any) error {
 	if err := p.Call(request, result); err != nil {
 		return err

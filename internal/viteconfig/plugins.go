@@ -29,7 +29,6 @@ type Plugins struct {
 	program *node.Program
 	core    func(specifier, importer string) (*Resolved, error)
 	hooks   hookLists
-	serve   bool
 }
 
 // hookLists holds the hooks of each name, in the order in which they run. The child has the same lists.
@@ -63,11 +62,7 @@ func (p *Plugins) call(export string, args, result any, notes *Notes) error {
 		Warnings []node.Error
 		Watch    []string
 	}{Value: result}
-	run := p.node.Call
-	if p.serve && export == "start" { // it runs only once, so a restarted child must repeat it
-		run = p.node.Setup
-	}
-	if err := run(request("bridge", export, args), &answer); err != nil {
+	if err := p.node.Call(request("bridge", export, args), &answer); err != nil {
 		return p.diagnose(err)
 	}
 	notes.WatchFiles = append(notes.WatchFiles, answer.Watch...)
@@ -132,7 +127,7 @@ type Resolved struct {
 type resolveArgs struct {
 	Specifier string `json:"specifier"`
 	Importer  string `json:"importer"`
-	Skip      []int  `json:"skip"` // plugins that are asking
+	Skip      []int  `json:"skip"` // plugins that are asking; nil if the build is
 	CoreOnly  bool   `json:"coreOnly"`
 	Hooks     []int  `json:"hooks"`
 }

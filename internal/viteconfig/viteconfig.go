@@ -83,7 +83,7 @@ func Load(options Options) (*Config, error) {
 	}
 	options.Node.Start() // Node takes longer to start than the config does to bundle
 	program, err := node.Bundle(options.Path, node.BundleOptions{StandIn: options.standIn, Check: options.Check})
-	config := &Config{Files: program.Files, Plugins: &Plugins{node: options.Node, program: program, core: options.Resolve, serve: options.Serve}}
+	config := &Config{Files: program.Files, Plugins: &Plugins{node: options.Node, program: program, core: options.Resolve}}
 	if err != nil {
 		return config, err
 	}

@@ -5,9 +5,21 @@ import { withTags } from './html.mjs'
 import { editsOf, entryOf, graphOf } from './output.mjs'
 import { listOf, normalizePath } from './values.mjs'
 
+/** @type {Promise<void> | undefined} A development server's buildStart hooks, which run once in each child. */
+let started
+
+/** @param {Call} call */
+const startOnce = call =>
+  (started ??= startBuild(call).catch(error => {
+    started = undefined
+    throw error
+  }))
+
 /** @template A @param {(args: A, call: Call) => Promise<unknown>} work */
 const served = work => async (/** @type {A} */ args, /** @type {import('../../node/js/host.mjs').Go} */ go) => {
   const call = new Call(go)
+  // A child that takes a dead one's place catches up here. Only this.resolve has "skip", and buildStart may wait for that.
+  if (session.serve && !Object(args).skip) await startOnce(call)
   return { value: await work(args, call), warnings: call.warnings, watch: call.watch }
 }
 
@@ -31,12 +43,15 @@ async function runTogether(call, name, ...args) {
 /** Whether this build's buildEnd hooks have run. */
 let ended = false
 
-export const start = served(async (_, call) => {
+export const start = served((_, call) => (session.serve ? startOnce(call) : startBuild(call)))
+
+/** @param {Call} call */
+async function startBuild(call) {
   Object.assign(session, { bundle: {}, emitted: [], modules: undefined })
   ended = false
   const { input = path.join(session.config.root, 'index.html') } = session.config.build.rollupOptions
   await runAll(call, 'buildStart', { input: typeof input === 'string' ? [input] : input, plugins: session.config.plugins })
-})
+}
 
 export const resolveId = served(async (/** @type {{ hooks: number[], specifier: string, importer: string, skip: number[] }} */ args, call) => {
   const { specifier, importer, skip } = args
