@@ -9,6 +9,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/testkit"
 )
 
@@ -75,6 +76,57 @@ export default 1
 	}
 	if files, _ := project.Watched(); !slices.Contains(files, filepath.Join(root, "words.txt")) {
 		t.Errorf("it is not among %v", files)
+	}
+}
+
+func TestPluginsStartAgainAfterNodeDies(t *testing.T) {
+	testkit.Program(t, "node")
+	root := testkit.Dir(t, `
+-- vite.config.mjs --
+let found
+export default { plugins: [
+  { name: 'asks', async buildStart() { found = await this.resolve('word') }, load: id => (id === '\0die' ? process.exit(1) : 'alert(' + found.id.length + ')') },
+  { name: 'answers', resolveId: id => '\0' + id },
+] }
+`)
+	project, err := OpenDev(Options{Root: root}, DevStages{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = project.Close() }()
+	bundle := func(name string) api.BuildResult {
+		build := project.BuildOptions()
+		build.Sourcemap, build.Stdin = api.SourceMapNone, &api.StdinOptions{Contents: "import '" + name + "'", ResolveDir: root}
+		return api.Build(build)
+	}
+	if len(bundle("die").Errors) == 0 {
+		t.Error("the death was not reported")
+	}
+	if result := bundle("word"); len(result.Errors) > 0 || !strings.Contains(string(result.OutputFiles[0].Contents), "alert(5)") {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestDefinitionsAreOneExpression(t *testing.T) {
+	root := testkit.Dir(t, smallApp)
+	testkit.Write(t, root, "src/main.js", "console.log(A, B)")
+	code := contentsOf(t, mustBuild(t, Options{Root: root, Define: map[string]string{"A": "f() // note", "B": "g(), 2"}}), "assets/index-#.js")
+	if !strings.Contains(code, "=f();") || !strings.Contains(code, "=(g(), 2);") {
+		t.Errorf("got %s", code)
+	}
+	for _, unquoted := range []string{"https://example.com", "1.0.0", "a; b"} {
+		wantError(t, Options{Root: root, Define: map[string]string{"A": unquoted}}, "Invalid define value")
+	}
+}
+
+func TestVariablesInAPagesScriptsStayText(t *testing.T) {
+	project := &Project{env: map[string]string{"X": `"'\t` + "`" + `"`}}
+	for _, script := range []string{
+		`a = '%X%'`, `a = /'/.test(b) ? '%X%' : b`, `a = b.split(/[/"]/) + "%X%"`, `a = b / 2 + '/%X%'`, `/*/ ' */ a = '%X%'`,
+		"a = `${b ? `%X%` : c}`", "a = `${{ b }.b + '`'} %X%`",
+	} {
+		got, _ := project.fillEnv(&diag.File{Text: "<script>" + script + "</script>"})
+		wantEqual(t, got, "<script>"+strings.Replace(script, "%X%", `\u0027\u0009\u0060`, 1)+"</script>")
 	}
 }
 

@@ -100,12 +100,29 @@ func (p *Project) moveToVariables(build *api.BuildOptions) {
 		if value == "" || isLiteral || isMemberPath(value) || isJSON && p.dev != nil {
 			continue
 		}
+		if !isJSON {
+			if value = initializerOf(value); value == "" {
+				continue // for esbuild to refuse
+			}
+		}
 		name := placeholder(markVariable, digest(key, value))
 		build.Define[key], p.variables[name] = name, value
 	}
 	if p.dev != nil && len(p.variables) > 0 {
 		build.Banner["js"] += p.declare(slices.Sorted(maps.Keys(p.variables)))
 	}
+}
+
+// initializerOf returns an expression so that it can stand between "=" and ";", or "" if the text is no expression.
+func initializerOf(text string) string {
+	expression, err := new(js.Parser).Expression(text, 0, len(text), js.Options{})
+	if err != nil {
+		return ""
+	}
+	if text = expression.Source(text); expression.Kind == js.SequenceExpression {
+		return "(" + text + ")"
+	}
+	return text
 }
 
 func (p *Project) declare(variables []string) string {
