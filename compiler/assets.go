@@ -58,14 +58,20 @@ func (c *Context) transformURL(n *Node, p *Prop) {
 	}
 	value, hasFragment := c.importAsset(p.Value)
 	if hasFragment && c.hoistsAssets() {
-		same := func(hoist *Expr) bool { return hoist.Kind == SimpleExpression && hoist.Content == value.Content }
-		if at := slices.IndexFunc(c.ast.Hoists, same); at >= 0 {
-			value = c.hoisted(at).constant(CanStringify)
-		} else {
-			value = c.Hoist(value)
-		}
+		value = c.hoistOnce(value)
 	}
 	c.bindInstead(p, value.at(p.ValueSpan))
+}
+
+func (c *Context) hoistOnce(address *Expr) *Expr {
+	if at, known := c.fragments[address.Content]; known {
+		return c.hoisted(at).constant(CanStringify)
+	}
+	if c.fragments == nil {
+		c.fragments = map[string]int{}
+	}
+	c.fragments[address.Content] = len(c.ast.Hoists)
+	return c.Hoist(address)
 }
 
 func (c *Context) hoistsAssets() bool { return c.opts.HoistStatic && !c.opts.SSR }

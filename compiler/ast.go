@@ -102,8 +102,9 @@ type Node struct {
 
 	// Codegen is what the node compiles to. It is set when the walk leaves the node.
 	Codegen *Expr
-	// ssrPending is what the second pass of SSR still needs: the content of an element, the slots of a component.
-	ssrPending *Expr
+	// pending is what a later pass still needs. For SSR it is the content of an element or the slots of a component,
+	// and for caching, the function of a <template> that always fills its slot.
+	pending *Expr
 }
 
 type nodeMarks uint16

@@ -78,10 +78,12 @@ func (c *Context) cacheChildList(n, parent *Node) bool {
 	switch {
 	case n.is(PlainElement) && n.Codegen.isKind(VNodeCall):
 		list = &n.Codegen.Items[vnodeChildren]
-	case n.is(Component):
-		list = slotContent(n, func(name *Expr) bool { return name.Kind == SimpleExpression && name.Content == "default" })
-	case n.isSlotTemplate() && parent.is(Component):
-		list = slotContent(parent, func(name *Expr) bool { return name == n.Directive("slot").Arg })
+	case hasFixedSlots(n):
+		if fn := n.Codegen.Items[vnodeChildren].property("default"); fn != nil {
+			list = (*fn).last()
+		}
+	case n.isSlotTemplate() && hasFixedSlots(parent) && n.pending != nil && n.Directive("slot").Arg != nil:
+		list = n.pending.last()
 	}
 	if list == nil || !(*list).isKind(ChildList) {
 		return false
@@ -91,18 +93,9 @@ func (c *Context) cacheChildList(n, parent *Node) bool {
 	return true
 }
 
-// slotContent finds the place of what a slot returns, in a component whose slots are all always there.
-func slotContent(component *Node, matches func(name *Expr) bool) **Expr {
-	if !component.Codegen.isKind(VNodeCall) || !component.Codegen.Items[vnodeChildren].isKind(ObjectExpression) {
-		return nil
-	}
-	slots := component.Codegen.Items[vnodeChildren].Items
-	for i := 0; i < len(slots); i += 2 {
-		if matches(slots[i]) {
-			return slots[i+1].last()
-		}
-	}
-	return nil
+// hasFixedSlots reports a component whose slots are all always there.
+func hasFixedSlots(n *Node) bool {
+	return n.is(Component) && n.Codegen.isKind(VNodeCall) && n.Codegen.Items[vnodeChildren].isKind(ObjectExpression)
 }
 
 func (c *Context) constantType(n *Node) ConstantType {

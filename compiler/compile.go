@@ -80,9 +80,10 @@ func Generate(ast *AST, opts Options) (result Result) {
 func RewriteExpression(code string, opts Options) (result Result) {
 	ast := &AST{File: &diag.File{Name: opts.Filename, Text: code}, arena: newArena()}
 	defer diag.Recover(&result.Diagnostics, ast.File)
+	ast.Root = ast.arena.node(Root, spanOf(0, len(code)))
 	opts.PrefixIdentifiers = true
 	c := newContext(ast, &opts)
-	e := c.process(c.code(code).at(spanOf(0, len(code))), asExpression)
+	e := c.process(c.code(code).at(ast.Root.Span), asExpression)
 	result = Result{Code: string([]byte(e.Content)), Diagnostics: c.diagnostics, helpers: ast.helpers}
 	if e.marks != nil {
 		result.Mappings = slices.Clone(*e.marks)

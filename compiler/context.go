@@ -46,17 +46,22 @@ type Context struct {
 	depths     Depths
 	exits      []func()
 	cacheSlots int32
-	seen       map[asset]int // indexes the lists of assets that have grown long
+	codeRoom   int            // how many more bytes rewritten expressions may take
+	seen       map[asset]int  // indexes the lists of assets that have grown long
+	fragments  map[string]int // the hoist of each URL that has a fragment, by its code
 }
 
 // A frame is the walk's place in one list of siblings.
 type frame struct {
 	parent, grandparent *Node
 	index               int
-	branches            int   // v-if branches so far, which is the key of the next
-	lastIf              *Node // what any removed placeholders follow
-	lastBranch          *Expr // the end of lastIf's chain of conditionals
+	branches            int                // v-if branches so far, which is the key of the next
+	lastIf              *Node              // what any removed placeholders follow
+	lastBranch          *Expr              // the end of lastIf's chain of conditionals
+	branchKeys          map[branchKey]bool // of lastIf's branches, but for the last
 	hasRemoved          bool
+	// SSR asks each branch at the root whether its v-if is all there is.
+	knowsIfChain, isOneIfChain bool
 }
 
 type asset struct {
@@ -67,7 +72,7 @@ type asset struct {
 func newContext(ast *AST, opts *Options) *Context {
 	c := &Context{
 		arena: ast.arena, reporter: reporter{file: ast.File}, ast: ast, opts: opts,
-		prefixes: opts.prefixes(), hasUsers: opts.HasUserTransforms(), ssr: opts.SSR,
+		prefixes: opts.prefixes(), hasUsers: opts.HasUserTransforms(), ssr: opts.SSR, codeRoom: codeLimit(ast.File),
 	}
 	c.scope.keep(0)
 	if opts.Bindings != nil {

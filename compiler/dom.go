@@ -90,7 +90,7 @@ func (c *Context) enterDOMElement(n *Node) {
 			if !c.opts.Production {
 				c.fail(&errSideEffectTag, n.Span)
 			}
-			c.Remove(n)
+			c.drop(c.index, &droppedTag)
 			return
 		}
 		if !c.opts.Production && c.parent.is(PlainElement) && !htmlspec.MayContain(c.parent.Tag, n.Tag) {

@@ -11,7 +11,15 @@ const (
 	maxDepth       = 2000
 	maxAttributes  = 1000
 	maxDiagnostics = 100
+	// maxBranches bounds the v-if branches before and around a node: each nests the code, and bundlers recurse on that.
+	maxBranches = 10_000
 )
+
+// codeLimit is how many bytes of code a template may become. Some of its text is repeated, such as the model of a
+// <select> for each <option> on the server.
+func codeLimit(file *diag.File) int { return 32<<20 + 8*len(file.Text) }
+
+const tooMuchCode = "its code would be larger than eight times its size and 32 MB"
 
 // A problem is a kind of error, under the code that Vue has for it.
 type problem struct {

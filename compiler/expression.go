@@ -127,11 +127,8 @@ func (c *Context) processTree(e *Expr) {
 func (c *Context) noteMention(e *Expr, name string) (inScope bool) {
 	ref := c.scope.find(name)
 	e.scopeRef = max(e.scopeRef, ref)
-	if c.opts.SSR && !c.ssr {
-		switch name {
-		case "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf", "__proto__":
-			e.scopeRef = scopeRefAt(0)
-		}
+	if c.opts.SSR && !c.ssr && js.IsInheritedKey(name) {
+		e.scopeRef = scopeRefAt(0)
 	}
 	return ref != 0
 }
@@ -225,12 +222,14 @@ func (c *Context) applyEdits(e *Expr) {
 		size += len(c.edits[i].before) + len(c.edits[i].name) + len(c.edits[i].after)
 	}
 	// A chain of assignments to variables that may hold refs doubles at each link.
-	s := splicer{e: e, out: c.room(size), limit: 256 * size}
+	s := splicer{e: e, out: c.room(size), limit: min(256*size, c.codeRoom)}
 	if c.opts.SourceMap && e.End > 0 {
 		s.marks = slices.Grow(c.pendingMarks[:0], 16)
 	}
 	s.write(0, int32(len(e.source)), c.edits)
-	if len(s.out) > s.limit {
+	if c.codeRoom -= len(s.out); c.codeRoom < 0 {
+		c.fail(&errLimit, c.ast.Root.Span, tooMuchCode)
+	} else if len(s.out) > s.limit {
 		c.fail(&errLimit, e.Span, "this chain of assignments is too long")
 	}
 	e.Content = c.keep(s.out)

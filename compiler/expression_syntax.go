@@ -33,7 +33,7 @@ func (a *arena) parseExpression(e *Expr, form syntax, r *reporter) {
 	// Whatever the script's language, Vue reads templates as TypeScript.
 	switch opts := (js.Options{TS: true}); {
 	case isName:
-		if isReservedWord(code) || isReservedInModules(code) {
+		if !js.CanNameVariable(code) {
 			err = &js.Error{Message: code + " is a reserved word, and cannot name a variable"}
 		}
 	case form == asParams:
@@ -68,7 +68,7 @@ func refuseLastLineComment(code string, comments js.Comments) error {
 }
 
 func isBlank(code string) bool {
-	return code == "" || (code[0] <= ' ' || code[0] >= 0x80) && strings.TrimFunc(code, isUnicodeSpace) == ""
+	return code == "" || (code[0] <= ' ' || code[0] >= 0x80) && strings.TrimFunc(code, js.IsSpace) == ""
 }
 
 func isIdentifierByte(c byte) bool { return casing.IsWord(c) || c == '$' }
@@ -91,7 +91,7 @@ func isPlainPath(s string) bool {
 	for i := range len(s) {
 		switch c := s[i]; {
 		case c == '.' && i > start:
-			if start == 0 && isReservedWord(s[:i]) {
+			if start == 0 && js.IsReservedWord(s[:i]) {
 				return false
 			}
 			start = i + 1
@@ -100,24 +100,6 @@ func isPlainPath(s string) bool {
 		}
 	}
 	return start > 0 && start < len(s)
-}
-
-func isReservedWord(name string) bool {
-	switch name {
-	case "break", "case", "catch", "class", "const", "continue", "debugger", "default", "delete", "do", "else", "enum",
-		"export", "extends", "false", "finally", "for", "function", "if", "import", "in", "instanceof", "new", "null",
-		"return", "super", "switch", "this", "throw", "true", "try", "typeof", "var", "void", "while", "with":
-		return true
-	}
-	return false
-}
-
-func isReservedInModules(name string) bool {
-	switch name {
-	case "arguments", "await", "eval", "implements", "interface", "let", "package", "private", "protected", "public", "static", "yield":
-		return true
-	}
-	return false
 }
 
 // IsIdentifier reports whether the expression, as the template has it, is one name.
@@ -159,7 +141,7 @@ func (a *arena) isMemberExpression(e *Expr, form syntax) bool {
 	a.parseExpression(e, form, nil)
 	if e.ast == nil {
 		prefixed := e.Content != e.source
-		return !e.has(isInvalid) && !isBlank(e.source) && (prefixed || !isReservedWord(e.source) && e.source != "undefined")
+		return !e.has(isInvalid) && !isBlank(e.source) && (prefixed || !js.IsReservedWord(e.source) && e.source != "undefined")
 	}
 	n := js.Unwrap(e.ast)
 	return n.Kind == js.MemberExpression || n.Kind == js.OptionalMemberExpression || n.Kind == js.Identifier && n.Text != "undefined"

@@ -16,7 +16,8 @@ func (c *Context) rewriteFilters(e *Expr) {
 	if len(pipes) == 0 {
 		return
 	}
-	code := strings.TrimSpace(e.source[:pipes[0]])
+	parts := make([]string, 2*len(pipes)+1) // the callees, last first; the value; the rest of each call
+	parts[len(pipes)] = strings.TrimSpace(e.source[:pipes[0]])
 	for i, pipe := range pipes {
 		end := len(e.source)
 		if i+1 < len(pipes) {
@@ -29,9 +30,9 @@ func (c *Context) rewriteFilters(e *Expr) {
 			args = "," + args
 		}
 		c.enlist(&c.ast.Filters, name)
-		code = c.assetID("_filter_", name) + "(" + code + args
+		parts[len(pipes)-1-i], parts[len(pipes)+1+i] = c.assetID("_filter_", name)+"(", args
 	}
-	e.Content = code
+	e.Content = strings.Join(parts, "")
 }
 
 // appendPipes finds each "|" outside all brackets. A filter binds more loosely than any operator.

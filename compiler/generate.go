@@ -14,7 +14,7 @@ import (
 func generate(ast *AST, opts *Options) Result {
 	g := generators.Get().(*generator)
 	defer g.release()
-	g.file, g.ast, g.opts, g.helpers = ast.File, ast, opts, ast.helpers
+	g.file, g.ast, g.opts, g.helpers, g.limit = ast.File, ast, opts, ast.helpers, codeLimit(ast.File)
 	if ast.Root.Codegen == nil {
 		g.fail(&errNotReady, diag.Span{})
 		return Result{AST: ast, Diagnostics: g.diagnostics}
@@ -23,6 +23,9 @@ func generate(ast *AST, opts *Options) Result {
 	hoists := piece{0, len(g.out), g.mappings}
 	g.writeBody()
 	body := piece{hoists.end, len(g.out), g.mappings[len(hoists.mappings):]}
+	if len(g.out) > codeLimit(ast.File) {
+		g.fail(&errLimit, ast.Root.Span, tooMuchCode)
+	}
 	if g.diagnostics.HasErrors() {
 		return Result{AST: ast, Diagnostics: g.diagnostics}
 	}

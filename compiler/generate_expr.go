@@ -11,13 +11,15 @@ import (
 // A generator writes a transformed tree into one buffer.
 type generator struct {
 	reporter
-	ast  *AST
-	opts *Options
+	ast   *AST
+	opts  *Options
+	limit int // of len(out); past it, nothing more is written
 
 	out      []byte
 	mappings []Mapping
 	helpers  helperSet
 	depth    int
+	branches int  // of conditionals, around what is being written
 	pure     bool // calls are marked as free of side effects
 }
 
@@ -78,6 +80,9 @@ func (g *generator) writeNode(n *Node) {
 }
 
 func (g *generator) writeExpr(e *Expr) {
+	if len(g.out) > g.limit {
+		return
+	}
 	switch e.Kind {
 	case RawCode:
 		g.write(e.Content)
@@ -310,8 +315,10 @@ func (g *generator) writeArrow(e *Expr) {
 }
 
 func (g *generator) writeConditional(e *Expr) {
+	outer := g.branches
 	g.depth++
 	for ; e.Kind == ConditionalExpression; e = e.Items[2] {
+		g.enterBranch(e)
 		g.write("(")
 		g.writeExpr(e.Items[0])
 		g.write(")")
@@ -323,10 +330,20 @@ func (g *generator) writeConditional(e *Expr) {
 	}
 	g.writeExpr(e)
 	g.depth--
+	g.branches = outer
+}
+
+func (g *generator) enterBranch(e *Expr) {
+	if g.branches++; g.branches > maxBranches && g.limit > 0 {
+		g.limit = 0
+		g.fail(&errLimit, e.Items[0].Span, "more than ", strconv.Itoa(maxBranches), " branches of v-if lead here")
+	}
 }
 
 func (g *generator) writeIf(e *Expr) {
+	outer := g.branches
 	for ; e.isKind(IfStatement); e = e.Items[2] {
+		g.enterBranch(e)
 		g.write("if (")
 		g.writeExpr(e.Items[0])
 		g.write(") ")
@@ -338,6 +355,7 @@ func (g *generator) writeIf(e *Expr) {
 	if e != nil {
 		g.writeExpr(e)
 	}
+	g.branches = outer
 }
 
 func (g *generator) writeCache(e *Expr) {

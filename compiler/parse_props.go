@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/internal/htmlspec"
+	"github.com/esvue/esvue/internal/js"
 )
 
 // parseAttributes reads the rest of a start tag, and reports whether that has an end.
@@ -57,6 +58,7 @@ func (p *parser) parseAttribute(n *Node) *Prop {
 	for _, earlier := range p.pendingProps {
 		if earlier.RawName == prop.RawName {
 			p.fail(&errDuplicateAttr, prop.Span, prop.RawName)
+			break
 		}
 	}
 	if looksLikeDirective && !p.inVPre {
@@ -67,7 +69,7 @@ func (p *parser) parseAttribute(n *Node) *Prop {
 	switch {
 	case !prop.IsDirective:
 		if prop.Name == "class" {
-			prop.Value = strings.TrimFunc(p.condenseText(prop.Value), isUnicodeSpace)
+			prop.Value = strings.TrimFunc(p.condenseText(prop.Value), js.IsSpace)
 		}
 	case prop.Name == "pre":
 		p.enterVPre(n)

@@ -75,6 +75,16 @@ func soleChild(n *Node) (only *Node) {
 	return only
 }
 
+// hasSibling looks outwards from the current node, so that asking at each node that matches takes linear time in all.
+func (c *Context) hasSibling(matches func(*Node) bool) bool {
+	for _, sibling := range slices.Backward(c.parent.Children[:c.index]) {
+		if matches(sibling) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.parent.Children[c.index+1:], matches)
+}
+
 // injectFallthroughAttrs binds the attributes that the parent passes to the node that turns out to be the root.
 func (c *Context) injectFallthroughAttrs(n *Node) {
 	if c.parent == nil || c.parent.Type != Root {
@@ -83,11 +93,14 @@ func (c *Context) injectFallthroughAttrs(n *Node) {
 	isWrapper := n.is(Component) && (domComponent(n.Tag) == hTransition || coreComponent(n.Tag) == hKeepAlive)
 	switch {
 	case n.Type == IfBranch && soleChild(n) != nil:
-		if !isOneIfChain(c.parent.Children) {
+		if !c.knowsIfChain || c.hasUsers {
+			c.knowsIfChain, c.isOneIfChain = true, isOneIfChain(c.parent.Children)
+		}
+		if !c.isOneIfChain {
 			return
 		}
 		n = n.Children[0]
-	case soleChild(c.parent) == nil:
+	case n.Type != Element || c.hasSibling(func(sibling *Node) bool { return !sibling.isFiller() }):
 		return
 	case isWrapper:
 		if soleChild(n) == nil {

@@ -3,10 +3,10 @@ package compiler
 import "slices"
 
 // exitServerComponent replaces Codegen, which names the component, with the call that renders it.
-// Its slot functions wait in ssrPending for their bodies.
+// Its slot functions wait in pending for their bodies.
 func (c *Context) exitServerComponent(n, slotsCopy *Node) {
 	component := n.Codegen
-	n.Codegen, n.ssrPending = nil, c.expr(ArrayExpression)
+	n.Codegen, n.pending = nil, c.expr(ArrayExpression)
 	switch n.builtIn {
 	case 0:
 	case hSuspense:
@@ -49,7 +49,7 @@ func (c *Context) exitServerComponent(n, slotsCopy *Node) {
 				params = c.raw("_")
 			}
 			var vnodes *Expr
-			if at := len(n.ssrPending.Items); at < len(vnodeBodies) {
+			if at := len(n.pending.Items); at < len(vnodeBodies) {
 				vnodes = vnodeBodies[at]
 			}
 			body := c.expr(IfStatement, c.raw("_push"), nil, vnodes)
@@ -67,7 +67,7 @@ func (c *Context) exitServerComponent(n, slotsCopy *Node) {
 func (c *Context) pendingSlot(component, holder *Node, items ...*Expr) *Expr {
 	fn := c.expr(FunctionExpression, items...)
 	fn.Node = holder
-	c.push(component.ssrPending, fn)
+	c.push(component.pending, fn)
 	return fn
 }
 
@@ -89,15 +89,20 @@ func (c *Context) vnodeSlotBody(params *Expr, loop *Prop, holder *Node) *Expr {
 	return c.expr(BlockStatement, c.wrap("return ", c.ref(ChildList, template), ""))
 }
 
-// copyAllowance is how many nodes and props may be copied for slots, beyond one for each byte of the file.
-const copyAllowance = 500_000
+const (
+	// copyAllowance is how many nodes and props may be copied for slots, beyond one for each byte of the file.
+	copyAllowance = 500_000
+	// bytesPerNode is how much text counts as one more node, since each copy's expressions are rewritten anew.
+	bytesPerNode = 64
+)
 
 // affordsCopies refuses a tree whose copies would take quadratic memory: each component around n makes one of it.
 func (c *Context) affordsCopies(n *Node, components int, budget *int) bool {
 	if n.Type == Element && n.TagType == Component && len(n.Children) > 0 {
 		components++
 	}
-	if *budget -= components * (1 + len(n.Props)); *budget < 0 {
+	size := n.End - n.Start - (n.Inner.End - n.Inner.Start)
+	if *budget -= components * (1 + len(n.Props) + int(size)/bytesPerNode); *budget < 0 {
 		c.fail(&errLimit, n.Span, "components nest too deep to be compiled for the server")
 		return false
 	}
@@ -152,7 +157,7 @@ func (c *Context) enterServerSlotOutlet(n *Node) {
 		around = c.grandparent
 	}
 	if (around.builtIn == hTransition || around.builtIn == hTransitionGroup) &&
-		!slices.ContainsFunc(c.parent.Children, func(sibling *Node) bool { return sibling.Type == Element && sibling != n }) {
+		!c.hasSibling(func(sibling *Node) bool { return sibling.Type == Element }) {
 		if call.callee = hSSRRenderSlotInner; len(call.Items) == slotScopeArgument {
 			c.push(call, c.raw("null"))
 		}

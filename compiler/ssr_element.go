@@ -129,7 +129,7 @@ func (t *startTag) addMergedProps() {
 			if len(n.Children) > 0 {
 				written.Content = n.Children[0].Content
 			}
-			n.ssrPending = t.call(hSSRInterpolate, t.expr(ConditionalExpression, t.code(`"value" in `+keep()), t.code(temp+".value"), written))
+			n.pending = t.call(hSSRInterpolate, t.expr(ConditionalExpression, t.code(`"value" in `+keep()), t.code(temp+".value"), written))
 		}
 	} else {
 		if model := n.directiveWithValue("model"); model != nil && (n.Tag == "input" || t.opts.isCustomElement(n.Tag)) {
@@ -137,7 +137,7 @@ func (t *startTag) addMergedProps() {
 			props = t.compound(t.wrap("(", props, ", "), t.call(hMergeProps, kept, t.call(hSSRGetDynamicModelProps, kept, model.Exp)), t.raw(")"))
 		}
 		if n.Tag != "input" && len(b.directives) > 0 && len(n.Children) == 0 && !hasOwnContent {
-			n.ssrPending = t.expr(ConditionalExpression,
+			n.pending = t.expr(ConditionalExpression,
 				t.code(`"textContent" in `+keep()), t.call(hSSRInterpolate, t.code(temp+".textContent")), t.code(temp+`.innerHTML ?? ""`))
 		}
 	}
@@ -152,7 +152,7 @@ func (c *Context) interpolateInstead(n *Node, e *Expr) {
 func (t *startTag) addDirective(p *Prop) {
 	switch {
 	case p.Name == "html" && p.Exp != nil:
-		t.n.ssrPending = t.wrap("(", p.Exp, `) ?? ""`)
+		t.n.pending = t.wrap("(", p.Exp, `) ?? ""`)
 	case p.Name == "text" && p.Exp != nil:
 		t.interpolateInstead(t.n, p.Exp)
 	case p.Name == "slot":
@@ -220,8 +220,8 @@ func (t *startTag) addStyleBinding(value *Expr) {
 func (t *startTag) addAttribute(p *Prop) {
 	switch {
 	case t.n.Tag == "textarea" && p.Name == "value" && p.HasValue:
-		if t.n.ssrPending = nil; p.Value != "" {
-			t.n.ssrPending = t.raw(t.escapeHTML(p.Value))
+		if t.n.pending = nil; p.Value != "" {
+			t.n.pending = t.raw(t.escapeHTML(p.Value))
 		}
 	case t.merged || p.Name == "key" || p.Name == "ref":
 	case !p.HasValue:

@@ -116,8 +116,8 @@ func (o *serverOutput) writeElement(n *Node) {
 		o.markup(o.code("_scopeId"))
 	}
 	o.text(">")
-	if n.ssrPending != nil {
-		o.markup(n.ssrPending)
+	if n.pending != nil {
+		o.markup(n.pending)
 	} else {
 		o.writeChildren(n, childMode{})
 	}
@@ -127,7 +127,7 @@ func (o *serverOutput) writeElement(n *Node) {
 }
 
 func (o *serverOutput) writeComponent(n *Node) {
-	for _, fn := range n.ssrPending.Items {
+	for _, fn := range n.pending.Items {
 		choice := (*fn.last()).Items[0]
 		choice.Items[1] = o.blockOf(fn.Node, childMode{slotRoot: true})
 	}
@@ -159,7 +159,7 @@ func (o *serverOutput) writeBuiltIn(n *Node, mode childMode) {
 	case hTeleport:
 		o.writeTeleport(n)
 	case hSuspense:
-		for _, fn := range n.ssrPending.Items {
+		for _, fn := range n.pending.Items {
 			*fn.last() = o.blockOf(fn.Node, childMode{})
 		}
 		if n.Codegen != nil {

@@ -241,20 +241,26 @@ func (c *Context) visitChildren(n *Node) {
 	for ; c.index < len(n.Children); c.index++ {
 		c.visit(n.Children[c.index])
 	}
-	c.dropRemoved()
+	if c.hasRemoved {
+		n.Children = slices.DeleteFunc(n.Children, func(child *Node) bool { return child.Type == removed })
+	}
 	c.frame = outer
 }
 
-// placeholder stands where a v-else was, so that a long list of siblings is not moved up once for each.
-var placeholder = Node{Type: removed}
+// These stand where a v-else or a <script> was, so that a long list of siblings is not moved up once for each.
+var movedBranch, droppedTag = Node{Type: removed}, Node{Type: removed}
 
-func (c *Context) dropRemoved() {
-	if c.hasRemoved {
-		before := len(c.parent.Children)
-		c.parent.Children = slices.DeleteFunc(c.parent.Children, func(n *Node) bool { return n.Type == removed })
-		c.index -= before - len(c.parent.Children)
-		c.hasRemoved = false
+// drop takes the current node, and its siblings from index first on, out of the tree.
+func (c *Context) drop(first int, placeholder *Node) {
+	c.current = nil
+	if c.hasUsers { // they must not meet a placeholder
+		c.parent.Children, c.index = slices.Delete(c.parent.Children, first, c.index+1), first-1
+		return
 	}
+	for i := first; i <= c.index; i++ {
+		c.parent.Children[i] = placeholder
+	}
+	c.hasRemoved = true
 }
 
 // singleElementRoot returns the root's one element, comments aside, or nil.

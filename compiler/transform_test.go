@@ -3,6 +3,7 @@ package compiler_test
 import (
 	"encoding/json"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -225,6 +226,26 @@ func TestManyLocals(t *testing.T) {
 	wantParts(t, compileWith(t, source, compiler.Options{}), "_toDisplayString(late)", "[v0, v20, v39, _ctx.late]", "(_ctx.v39)")
 }
 
+// Each of these took memory in the square of its size.
+func TestMemoryIsLinear(t *testing.T) {
+	const count = 5000
+	for name, source := range map[string]string{
+		"event modifiers": "<p @keyup" + strings.Repeat(".a.stop.once", count) + `="f"/>`,
+		"model modifiers": "<A v-model" + strings.Repeat(".trim", count) + `="f"/>`,
+		"style":           `<p style="` + strings.Repeat("a: b(1);", count) + `"/>`,
+		"filters":         "{{ '" + strings.Repeat("a", 10*count) + "'" + strings.Repeat("|f", 1000) + " }}",
+		"constant text":   "<p>" + strings.Repeat("<i/>", 20) + "{{ '" + strings.Repeat("a", 10*count) + "'" + strings.Repeat("+1", count) + " }}</p>",
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		compileWith(t, source, compiler.Options{HoistStatic: true, VueFilters: true})
+		runtime.ReadMemStats(&after)
+		if used := after.TotalAlloc - before.TotalAlloc; used > 300*uint64(len(source)) {
+			t.Errorf("%s: %d bytes for %d", name, used, len(source))
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	var attributes strings.Builder
 	for i := range 1001 {
@@ -234,10 +255,16 @@ func TestLimits(t *testing.T) {
 		source string
 		opts   compiler.Options
 	}{
-		"depth":       {source: strings.Repeat("<div>", 1_000_000)},
-		"attributes":  {source: "<p" + attributes.String() + "/>"},
-		"assignments": {`<p @a="` + strings.Repeat("loose = ", 60) + `1"/>`, compiler.Options{Module: true, Inline: true, Bindings: setupBindings}},
-		"server":      {strings.Repeat("<A>", 1900) + strings.Repeat("</A>", 1900), compiler.Options{SSR: true}},
+		"depth":                {source: strings.Repeat("<div>", 1_000_000)},
+		"attributes":           {source: "<p" + attributes.String() + "/>"},
+		"assignments":          {`<p @a="` + strings.Repeat("loose = ", 60) + `1"/>`, compiler.Options{Module: true, Inline: true, Bindings: setupBindings}},
+		"branches":             {source: `<p v-if="a"/>` + strings.Repeat(`<p v-else-if="a"/>`, 10_000)},
+		"branches in branches": {source: strings.Repeat(`<p v-if="a"/>`+strings.Repeat(`<p v-else-if="a"/>`, 4000)+"<i v-else>", 3) + "</i></i></i>"},
+		"server's branches":    {`<p v-if="a"/>` + strings.Repeat(`<p v-else-if="a"/>`, 10_000), compiler.Options{SSR: true}},
+		"many assignments":     {strings.Repeat(`<p @a="`+strings.Repeat("loose = ", 11)+`1"/>`, 1000), compiler.Options{Module: true, Inline: true, Bindings: setupBindings}},
+		"repeated model":       {`<select v-model="` + strings.Repeat("a", 20_000) + `">` + strings.Repeat("<option/>", 10_000) + "</select>", compiler.Options{SSR: true}},
+		"copied text":          {strings.Repeat("<A>", 500) + strings.Repeat("a", 1<<20) + strings.Repeat("</A>", 500), compiler.Options{SSR: true}},
+		"server":               {strings.Repeat("<A>", 1900) + strings.Repeat("</A>", 1900), compiler.Options{SSR: true}},
 	} {
 		if found := compiler.Compile(c.source, c.opts).Diagnostics; len(found) != 1 || found[0].Code != "LIMIT" {
 			t.Errorf("%s: got %v", name, found)

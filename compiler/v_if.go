@@ -29,18 +29,18 @@ func (c *Context) enterIf(n *Node, dir *Prop) *Node {
 	}
 	ifNode := c.wrapNode(If, branch)
 	c.Replace(ifNode)
-	c.lastIf, c.lastBranch = ifNode, nil
+	c.lastIf, c.lastBranch, c.branchKeys = ifNode, nil, nil
 	return ifNode
 }
 
 func (c *Context) attachBranch(n, branch *Node) {
 	siblings := c.parent.Children
 	first := c.index
-	for first > 0 && siblings[first-1].Type != removed && siblings[first-1].isFiller() {
+	for first > 0 && siblings[first-1] != &movedBranch && siblings[first-1].isFiller() {
 		first--
 	}
 	ifNode := c.lastIf
-	if first == 0 || siblings[first-1] != ifNode && siblings[first-1].Type != removed {
+	if first == 0 || siblings[first-1] != ifNode && siblings[first-1] != &movedBranch {
 		c.fail(&errElseAlone, n.Span)
 		c.visit(branch) // for the errors in it
 		c.current = nil
@@ -49,7 +49,7 @@ func (c *Context) attachBranch(n, branch *Node) {
 	if ifNode.Children[len(ifNode.Children)-1].Exp == nil {
 		c.fail(&errElseAlone, n.Span)
 	}
-	c.checkBranchKey(ifNode, branch)
+	c.checkBranchKey(ifNode.Children[len(ifNode.Children)-1], branch)
 
 	// Development keeps the comments between branches, but not where they would be a second child of <Transition>.
 	if !c.opts.Production && domComponent(c.parent.Tag) != hTransition {
@@ -63,13 +63,7 @@ func (c *Context) attachBranch(n, branch *Node) {
 			branch.Children = slices.Concat(comments, branch.Children)
 		}
 	}
-	for i := first; i <= c.index; i++ {
-		siblings[i] = &placeholder
-	}
-	c.hasRemoved = true
-	if c.hasUsers {
-		c.dropRemoved()
-	}
+	c.drop(first, &movedBranch)
 
 	ifNode.Children, ifNode.End = c.nodeLists.Append(ifNode.Children, branch), branch.End
 	c.visit(branch)
@@ -79,19 +73,33 @@ func (c *Context) attachBranch(n, branch *Node) {
 	c.current = nil
 }
 
-func (c *Context) checkBranchKey(ifNode, branch *Node) {
+// A branchKey is the key of a branch: a string, or the code of an expression.
+type branchKey struct {
+	text    string
+	isBound bool
+}
+
+func keyOfBranch(branch *Node) (key branchKey, ok bool) {
 	if len(branch.Props) == 0 {
-		return
+		return key, false
 	}
-	key := branch.Props[0]
-	for _, earlier := range ifNode.Children {
-		if len(earlier.Props) == 0 || earlier.Props[0].IsDirective != key.IsDirective {
-			continue
+	p := branch.Props[0]
+	if p.IsDirective {
+		return branchKey{p.Exp.Content, true}, p.Exp.Kind == SimpleExpression
+	}
+	return branchKey{p.Value, false}, true
+}
+
+// checkBranchKey compares, as Vue does, a key as it is written with the earlier ones as they were transformed.
+func (c *Context) checkBranchKey(previous, branch *Node) {
+	if key, ok := keyOfBranch(previous); ok {
+		if c.branchKeys == nil {
+			c.branchKeys = map[branchKey]bool{}
 		}
-		other := earlier.Props[0]
-		if key.IsDirective && other.Exp.Kind == SimpleExpression && other.Exp.Content == key.Exp.Content || !key.IsDirective && other.Value == key.Value {
-			c.fail(&errIfSameKey, key.Span)
-		}
+		c.branchKeys[key] = true
+	}
+	if key, ok := keyOfBranch(branch); ok && c.branchKeys[key] {
+		c.fail(&errIfSameKey, branch.Props[0].Span)
 	}
 }
 

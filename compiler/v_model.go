@@ -33,11 +33,12 @@ func transformModel(c *Context, n *Node, dir *Prop) DirectiveResult {
 	if len(dir.Modifiers) == 0 || n.TagType != Component {
 		return DirectiveResult{Props: props[:2]}
 	}
-	flags := "{"
+	flags, separator := c.room(32), "{"
 	for _, modifier := range dir.Modifiers {
-		flags = c.concat(flags, c.quote(modifier), ": true, ")
+		flags = append(js.AppendQuoted(append(flags, separator...), modifier), ": true"...)
+		separator = ", "
 	}
-	modifiers.Value = c.code(c.concat(strings.TrimSuffix(flags, ", "), "}")).constant(CanCache)
+	modifiers.Value = c.code(c.keep(append(flags, '}'))).constant(CanCache)
 	return DirectiveResult{Props: props}
 }
 

@@ -3,6 +3,7 @@ package compiler
 import (
 	"strings"
 
+	"github.com/esvue/esvue/internal/casing"
 	"github.com/esvue/esvue/internal/js"
 )
 
@@ -80,6 +81,8 @@ func (c *Context) handler(n *Node, dir *Prop) (handler *Expr, cached bool) {
 		return c.wrap("$event => (", exp, ")"), cached
 	case isMethod && cached:
 		return c.compound(c.raw("(...args) => ("), exp, c.raw(" && "), exp, c.raw("(...args))")), true
+	case form == asStatements && strings.Contains(exp.source, "//"): // a last comment must not swallow what follows
+		return c.wrap("", exp, "\n"), cached
 	}
 	return exp, cached
 }
@@ -91,13 +94,14 @@ func (c *Context) cachesHandlers() bool {
 // applyEventModifiers adds listener options to a DOM event's key, and guards to its handler.
 func (c *Context) applyEventModifiers(key, handler *Expr, modifiers []string) (_, _ *Expr) {
 	mayBeKeyboard := !key.Static || isKeyboardEvent(key.Content)
-	var keys, guards, options string
+	var keys, guards []string
+	options := make([]byte, 0, len("PassiveOnceCapture"))
 	var right, middle bool
 	for _, modifier := range modifiers {
 		isKey, isGuard := false, true
 		switch modifier {
 		case "passive", "once", "capture":
-			options, isGuard = c.capitalized(options, modifier), false
+			options, isGuard = casing.AppendCapitalized(options, modifier), false
 		case "left", "right":
 			isKey, isGuard = mayBeKeyboard, !key.Static || !mayBeKeyboard
 		case "stop", "prevent", "self", "ctrl", "shift", "alt", "meta", "exact", "middle":
@@ -105,10 +109,10 @@ func (c *Context) applyEventModifiers(key, handler *Expr, modifiers []string) (_
 			isKey, isGuard = true, false
 		}
 		if isKey {
-			keys = c.appendToList(keys, modifier)
+			keys = c.names.Append(keys, modifier)
 		}
 		if isGuard {
-			guards = c.appendToList(guards, modifier)
+			guards = c.names.Append(guards, modifier)
 			right, middle = right || modifier == "right", middle || modifier == "middle"
 		}
 	}
@@ -119,28 +123,20 @@ func (c *Context) applyEventModifiers(key, handler *Expr, modifiers []string) (_
 	if middle {
 		key = c.replaceClick(key, "onMouseup")
 	}
-	if guards != "" {
-		handler = c.call(hWithModifiers, handler, c.raw(c.concat("[", guards, "]")))
+	if guards != nil {
+		handler = c.call(hWithModifiers, handler, c.nameList(guards))
 	}
-	if keys != "" && mayBeKeyboard {
-		handler = c.call(hWithKeys, handler, c.raw(c.concat("[", keys, "]")))
+	if keys != nil && mayBeKeyboard {
+		handler = c.call(hWithKeys, handler, c.nameList(keys))
 	}
 	switch {
-	case options == "":
+	case len(options) == 0:
 	case key.Static:
-		key = c.str(c.concat(key.Content, options)).at(key.Span)
+		key = c.str(c.concat(key.Content, string(options))).at(key.Span)
 	default:
-		key = c.wrap("(", key, c.concat(`) + "`, options, `"`))
+		key = c.wrap("(", key, c.concat(`) + "`, string(options), `"`))
 	}
 	return key, handler
-}
-
-// appendToList adds a string literal to the elements of an array literal.
-func (a *arena) appendToList(list, item string) string {
-	if list == "" {
-		return a.quote(item)
-	}
-	return a.concat(list, ", ", a.quote(item))
 }
 
 func isKeyboardEvent(key string) bool {

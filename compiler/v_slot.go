@@ -156,6 +156,7 @@ func (b *slotsBuilder) addTemplate(template, previous *Node) {
 	case name.Static && b.isFilled(name.Content):
 		b.fail(&errSlotDuplicate, dir.Span)
 	default:
+		template.pending = fn
 		if b.addFixed(name, fn); b.filled != nil && name.Static {
 			b.filled[name.Content] = true
 		}

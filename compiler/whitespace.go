@@ -1,9 +1,6 @@
 package compiler
 
-import (
-	"strings"
-	"unicode"
-)
+import "strings"
 
 // The classes of bytes that the parser tells apart.
 const (
@@ -24,9 +21,6 @@ var charClass = [256]uint8{
 }
 
 func isSpace(c byte) bool { return charClass[c]&isWhitespace != 0 }
-
-// isUnicodeSpace is white space to JavaScript, which knows more of it than HTML does.
-func isUnicodeSpace(r rune) bool { return r == '\uFEFF' || r != '\u0085' && unicode.IsSpace(r) }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 

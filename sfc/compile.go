@@ -81,7 +81,7 @@ func (j *job) finish() {
 }
 
 func (j *job) fail(span diag.Span, message string) {
-	j.problems = append(j.problems, diag.Diagnostic{File: j.File, Span: span, Code: codeBlock, Message: message})
+	j.problems = appendBounded(j.problems, blockProblem(j.File, span, message))
 }
 
 func (j *job) compileModule(result *Result) {
@@ -132,10 +132,10 @@ func (j *job) compileTemplate() *compiler.Result {
 		FunctionName:     j.renderName(),
 		TemplateSettings: o.Template,
 	}
-	if o.SSR {
+	if o.SSR && !j.problems.HasErrors() { // the script has reported a bad one, and in its place
 		options.CSSVars = script.SSRCSSVars(j.CSSVars, o.ID, o.Production)
 	}
-	if j.Script != nil || j.ScriptSetup != nil {
+	if j.hasScript() {
 		options.Bindings = j.script.Bindings()
 	}
 	if j.trees[1] != nil {
@@ -173,7 +173,7 @@ func (j *job) compileStyles() []Style {
 			ID: o.ID, Scoped: b.Scoped, Production: o.Production, SourceMap: o.SourceMap,
 		})
 		styles[i] = Style{Block: b, Compiled: true, CSS: sheet.Code, Mappings: sheet.Mappings}
-		j.problems = append(j.problems, sheet.Diagnostics...)
+		j.problems = appendBounded(j.problems, sheet.Diagnostics...)
 	}
 	return styles
 }

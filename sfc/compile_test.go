@@ -154,10 +154,51 @@ func TestRefusedText(t *testing.T) {
 }
 
 func TestDiagnosticsAreBounded(t *testing.T) {
-	for _, source := range []string{"<script setup>" + strings.Repeat("defineProps();", 5000) + "</script>", strings.Repeat("<template/>", 5000)} {
+	var models strings.Builder
+	for i := range 500 {
+		fmt.Fprintf(&models, "defineModel<A>('m%d');", i)
+	}
+	for _, source := range []string{
+		"<script setup>" + strings.Repeat("defineProps();", 5000) + "</script>",
+		"<script setup lang=ts>type A = A | A;" + models.String() + "</script>",
+		strings.Repeat("<template/>", 5000),
+		"<template/>" + strings.Repeat("<style scoped>a >>> b {}</style>", 500) + strings.Repeat("<style>a</style>", 500),
+	} {
 		if problems := Compile(source, Options{}).Diagnostics; !problems.HasErrors() || len(problems) > 101 {
 			t.Errorf("%d diagnostics for %.30s", len(problems), source)
 		}
+	}
+}
+
+func TestRenamedPropsHaveALimit(t *testing.T) {
+	source := func(size int) string {
+		return "<script setup>const { " + strings.Repeat("k", size) + ": a } = defineProps(); a</script>"
+	}
+	mustCompile(t, source(256), Options{})
+	if err := Compile(source(257), Options{}).Diagnostics.Err(); err == nil || !strings.Contains(err.Error(), "limit of 256") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBlocksOutliveTheirTree(t *testing.T) {
+	block := mustCompile(t, `<template/><docs class="first  name">a</docs>`, Options{}).CustomBlocks[0]
+	mustCompile(t, `<template/><docs class="other  text">a</docs>`, Options{})
+	if got, _ := block.Attr("class"); got != "first name" {
+		t.Errorf("the class is now %q", got)
+	}
+}
+
+func TestDeclarationFilesMayUseReservedWords(t *testing.T) {
+	dir := testkit.Dir(t, `
+-- types.d.ts --
+export declare interface package { a: string }
+export default interface
+B { b: number }
+`)
+	const source = `<script setup lang="ts">import B, { package as A } from './types'; defineProps<A & B>()</script>`
+	code := mustCompile(t, source, Options{Filename: filepath.Join(dir, "A.vue")}).Code
+	if !strings.Contains(code, "a: { type: String") || !strings.Contains(code, "b: { type: Number") {
+		t.Error(code)
 	}
 }
 

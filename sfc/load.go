@@ -38,8 +38,8 @@ func (j *job) loadTemplate() {
 // readTemplate is the default of Options.LoadTemplate.
 func (j *job) readTemplate(b *Block) (*diag.File, error) {
 	if b.Lang != "" && b.Lang != "html" {
-		return nil, diag.Diagnostic{File: j.File, Span: b.start(), Code: codeBlock,
-			Message: "a template in " + js.Quote(b.Lang) + " needs a preprocessor, which a build has and the bare compiler takes as an option"}
+		return nil, blockProblem(j.File, b.start(),
+			"a template in "+js.Quote(b.Lang)+" needs a preprocessor, which a build has and the bare compiler takes as an option")
 	}
 	name := filepath.FromSlash(b.Src)
 	if !filepath.IsAbs(name) {

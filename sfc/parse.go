@@ -58,10 +58,7 @@ type blockReader struct {
 }
 
 func (r *blockReader) fail(span diag.Span, message string) {
-	const enough = 100 // printing each takes a pass over the file
-	if len(r.problems) < enough || !r.problems.HasErrors() {
-		r.problems = append(r.problems, diag.Diagnostic{File: r.File, Span: span, Code: codeBlock, Message: message})
-	}
+	r.problems = appendBounded(r.problems, blockProblem(r.File, span, message))
 }
 
 // refuse reports an attribute of a block, if it is there.
@@ -109,7 +106,7 @@ func (r *blockReader) readBlock(n *compiler.Node) {
 	}
 }
 
-// newBlock takes from the node only slices of the source and decoded values, which outlive the tree.
+// newBlock makes a block that outlives the tree.
 func (r *blockReader) newBlock(n *compiler.Node) *Block {
 	r.blocks = append(r.blocks, Block{Type: n.Tag, Content: r.File.Text[n.Inner.Start:n.Inner.End], Span: n.Inner})
 	b := &r.blocks[len(r.blocks)-1]
@@ -117,7 +114,11 @@ func (r *blockReader) newBlock(n *compiler.Node) *Block {
 		b.Attrs = make([]Attr, 0, len(n.Props))
 	}
 	for _, p := range n.Props {
-		if !p.IsDirective {
+		switch {
+		case p.IsDirective:
+		case p.Name == "class": // the parser condenses it, in the tree's memory
+			b.Attrs = append(b.Attrs, Attr{p.Name, strings.Clone(p.Value)})
+		default:
 			b.Attrs = append(b.Attrs, Attr{p.Name, p.Value})
 		}
 	}
@@ -138,7 +139,7 @@ func (r *blockReader) setOnly(field **Block, b *Block, n *compiler.Node, name st
 
 func (r *blockReader) checkBlocks() {
 	switch {
-	case r.Template == nil && r.Script == nil && r.ScriptSetup == nil:
+	case r.Template == nil && !r.hasScript():
 		if len(r.problems) == 0 {
 			r.fail(diag.Span{}, "a component needs a <template> or a <script>")
 		}
@@ -168,6 +169,8 @@ func (d *Descriptor) readStyles() {
 		}
 	}
 }
+
+func (d *Descriptor) hasScript() bool { return d.Script != nil || d.ScriptSetup != nil }
 
 func (d *Descriptor) hasScopedStyle() bool {
 	for _, style := range d.Styles {

@@ -55,7 +55,7 @@ func (j *job) compileScript() (result ScriptResult) {
 	j.script.Write(&j.out, render)
 	result.Code, result.Mappings = j.output()
 	result.Lang, result.Inlined = j.lang, j.inlines()
-	if j.Script != nil || j.ScriptSetup != nil {
+	if j.hasScript() {
 		bindings := *j.script.Bindings()
 		bindings.Types = maps.Clone(bindings.Types)
 		result.Bindings = &bindings
@@ -88,7 +88,7 @@ func (j *job) analyzeScript() {
 	if j.Script != nil {
 		in.Src = j.Script.Src
 	}
-	if j.Script != nil || j.ScriptSetup != nil { // without a script, Vue leaves the variables unset
+	if j.hasScript() || in.SSR { // without a script, Vue leaves the variables unset in the browser
 		in.CSSVars = j.CSSVars
 	}
 	if j.AST != nil {

@@ -16,6 +16,21 @@ const (
 	codeBlock diag.Code = "SFC_BLOCK"
 )
 
+func blockProblem(file *diag.File, span diag.Span, message string) diag.Diagnostic {
+	return diag.Diagnostic{File: file, Span: span, Code: codeBlock, Message: message}
+}
+
+// appendBounded adds problems until the list is long enough, and after that only its first error.
+func appendBounded(list diag.List, problems ...diag.Diagnostic) diag.List {
+	const enough = 100 // printing each takes a pass over the file
+	for _, d := range problems {
+		if len(list) < enough || !d.Warning && !list.HasErrors() {
+			list = append(list, d)
+		}
+	}
+	return list
+}
+
 // openText takes the bytes of a file for the text that is parsed, or says why they are not.
 func openText(name, source string) (*diag.File, diag.List) {
 	file := &diag.File{Name: name, Text: strings.TrimPrefix(source, "\ufeff")}

@@ -14,8 +14,12 @@ func Evaluate(n *js.Node, source string) (value Value, known bool) {
 	return value, !e.failed
 }
 
+// maxDepth leaves a deeper expression to run time: joining or indenting its text takes quadratic time.
+const maxDepth = 100
+
 type evaluator struct {
 	source string
+	depth  int
 	failed bool
 }
 
@@ -25,9 +29,11 @@ func (e *evaluator) fail() Value {
 }
 
 func (e *evaluator) evaluate(n *js.Node) Value {
-	if n = js.Unwrap(n); n == nil {
+	if n = js.Unwrap(n); n == nil || e.depth == maxDepth {
 		return e.fail()
 	}
+	e.depth++
+	defer func() { e.depth-- }()
 	switch n.Kind {
 	case js.StringLiteral, js.TemplateElement:
 		return js.StringValue(n)
@@ -166,6 +172,9 @@ func (e *evaluator) binary(operator string, left, right Value) Value {
 	case "%":
 		return math.Mod(a, b)
 	case "**":
+		if math.Abs(a) == 1 && (math.IsNaN(b) || math.IsInf(b, 0)) { // Go says 1
+			return math.NaN()
+		}
 		return math.Pow(a, b)
 	case "<", ">", "<=", ">=":
 		order := cmp.Compare(a, b)

@@ -23,7 +23,10 @@ func parseStyleInto(style *Object, text string) {
 				continue
 			}
 			if parenthesis < i {
-				parenthesis = i + strings.IndexAny(text[i:]+"(", "()")
+				parenthesis = len(text)
+				if next := strings.IndexAny(text[i:], "()"); next >= 0 {
+					parenthesis = i + next
+				}
 			}
 			if parenthesis < len(text) && text[parenthesis] == ')' {
 				continue

@@ -32,30 +32,20 @@ func (o *Object) set(key string, value Value) {
 	}
 	if _, known := o.values[key]; !known {
 		o.keys = append(o.keys, key)
-		o.indexes = o.indexes || arrayIndex(key) < math.MaxUint32
+		o.indexes = o.indexes || js.IsArrayIndex(key)
 	}
 	o.values[key] = value
 }
 
 func (o *Object) all(yield func(string, Value) bool) {
 	if o.indexes {
-		slices.SortStableFunc(o.keys, func(a, b string) int { return int(min(max(arrayIndex(a)-arrayIndex(b), -1), 1)) })
+		slices.SortStableFunc(o.keys, js.CompareKeys)
 	}
 	for _, key := range o.keys {
 		if !yield(key, o.values[key]) {
 			return
 		}
 	}
-}
-
-// arrayIndex is math.MaxUint32 for a key that is none.
-func arrayIndex(key string) int64 {
-	if key != "" && key[0] <= '9' {
-		if index, err := strconv.ParseUint(key, 10, 32); err == nil && strconv.FormatUint(index, 10) == key {
-			return int64(index)
-		}
-	}
-	return math.MaxUint32
 }
 
 // IsNullish reports null and undefined.

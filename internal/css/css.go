@@ -27,6 +27,8 @@ const (
 	maxBrackets = 2000
 	// maxExpansion is how many bytes split selectors, @value and composes may make, besides ten times the source.
 	maxExpansion = 4 << 20
+	// maxWarnings bounds those of one sheet: printing each takes a pass over the file.
+	maxWarnings = 100
 )
 
 // The codes of diagnostics.
@@ -239,6 +241,9 @@ func (s *sheet) failNesting(token int32, what string) {
 }
 
 func (s *sheet) warn(token int32, message string) {
+	if len(s.diagnostics) >= maxWarnings {
+		return
+	}
 	warning := diag.Diagnostic{File: s.file, Span: s.span(token), Code: codeSuspicious, Message: message, Warning: true}
 	s.diagnostics = append(s.diagnostics, warning)
 }

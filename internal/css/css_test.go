@@ -123,6 +123,8 @@ func TestVarName(t *testing.T) {
 		{`a.b + "é"`, true, false, "v4d70005e"},
 		{`a["b"]`, false, false, `7a7a37b1-a\[\"b\"\]`},
 		{`a["b"]`, false, true, `7a7a37b1-a\\[\\\"b\\\"\\]`},
+		{`'\"'`, false, true, `7a7a37b1-\\'\\\\\\\"\\'`},
+		{"a\t\nb", false, false, `7a7a37b1-a__b`},
 	} {
 		if got := VarName("7a7a37b1", c.expr, c.production, c.ssr); got != c.want {
 			t.Errorf("%+v: got %s", c, got)
@@ -152,6 +154,13 @@ func TestMappings(t *testing.T) {
 		if want := strings.Index(source, original); int(got) != want {
 			t.Errorf("%s maps to %d, want %d", generated, got, want)
 		}
+	}
+}
+
+func TestWarningsAreBounded(t *testing.T) {
+	found := compile(strings.Repeat(":global {}", 500)+".a { composes: b }", Options{Module: &ModuleOptions{}}).Diagnostics
+	if len(found) != maxWarnings+1 || !found.HasErrors() {
+		t.Errorf("%d diagnostics; errors: %v", len(found), found.Err())
 	}
 }
 

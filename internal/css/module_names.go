@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/casing"
 )
 
 // A namer generates the names of one file's locals.
@@ -143,7 +144,7 @@ func camelDashes(name string) string {
 	var out strings.Builder
 	for name != "" {
 		rest := strings.TrimLeft(name, "-")
-		if rest != name && rest != "" && isWordByte(rest[0]) {
+		if rest != name && rest != "" && casing.IsWord(rest[0]) {
 			out.WriteString(strings.ToUpper(rest[:1]))
 			name = rest[1:]
 			continue

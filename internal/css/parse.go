@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	lex "github.com/tdewolff/parse/v2/css"
+
+	"github.com/esvue/esvue/internal/casing"
 )
 
 type nodeKind uint8
@@ -227,7 +229,7 @@ func (s *sheet) parseDeclaration(n *node, whole run) {
 	for n.name.to = at; at < whole.to && s.kind(at) != lex.ColonToken; at++ {
 		if s.kind(at) == lex.LeftParenthesisToken {
 			at = min(s.closing(at, whole.to), whole.to-1)
-		} else if s.isWord(at) && strings.ContainsFunc(s.text(at), func(r rune) bool { return r < 0x80 && isWordByte(byte(r)) }) {
+		} else if s.isWord(at) && strings.ContainsFunc(s.text(at), func(r rune) bool { return r < 0x80 && casing.IsWord(byte(r)) }) {
 			if strings.HasPrefix(s.raw(whole), "//") {
 				at = whole.from
 			}

@@ -104,12 +104,8 @@ func (s *sheet) sizeThrough(at, open int, closer byte, unclosed string) int {
 // nest follows the brackets up to a token, and refuses too many before the rest of the sheet takes any memory.
 func (s *sheet) nest(kind lex.TokenType, at int) {
 	switch last := len(s.closers) - 1; {
-	case kind == lex.LeftParenthesisToken:
-		s.closers = append(s.closers, lex.RightParenthesisToken)
-	case kind == lex.LeftBracketToken:
-		s.closers = append(s.closers, lex.RightBracketToken)
-	case kind == lex.LeftBraceToken:
-		s.closers = append(s.closers, lex.RightBraceToken)
+	case kind == lex.LeftParenthesisToken, kind == lex.LeftBracketToken, kind == lex.LeftBraceToken:
+		s.closers = append(s.closers, closerOf(kind))
 	case last >= 0 && s.closers[last] == kind:
 		s.closers = s.closers[:last]
 	}

@@ -4,10 +4,11 @@ import (
 	"iter"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf16"
 
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/casing"
+	"github.com/esvue/esvue/internal/js"
 )
 
 // A Var is the JavaScript expression of one v-bind().
@@ -58,12 +59,12 @@ func VarName(id, expr string, production, ssr bool) string {
 			name = append(name, '\\')
 			if ssr {
 				name = append(name, '\\')
-				if c == '"' {
+				if c == '"' || c == '\\' {
 					name = append(name, '\\')
 				}
 			}
 		}
-		if c == '\n' || c == '\r' { // neither a name in CSS nor a string in a script can hold one
+		if c < ' ' { // a name in CSS cannot hold a tab or a line break
 			c = '_'
 		}
 		name = append(name, c)
@@ -94,14 +95,12 @@ func hashSum(text string) string {
 type bindCall struct{ start, arg, end int }
 
 func (c bindCall) expr(text string) string {
-	expr := strings.TrimFunc(text[c.arg:c.end-1], isScriptSpace)
+	expr := strings.TrimFunc(text[c.arg:c.end-1], js.IsSpace)
 	if n := len(expr); n > 0 && (expr[0] == '"' || expr[0] == '\'') && expr[n-1] == expr[0] {
 		return expr[1:max(n-1, 1)]
 	}
 	return expr
 }
-
-func isScriptSpace(r rune) bool { return r == '\uFEFF' || r != '\u0085' && unicode.IsSpace(r) }
 
 // maxOpenCalls bounds the v-bind( that never close, since each costs a scan to the end of the text.
 const maxOpenCalls = 64
@@ -114,7 +113,7 @@ func bindCalls(text string) iter.Seq[bindCall] {
 				return
 			}
 			start := at + found
-			rest := strings.TrimLeftFunc(text[start+len("v-bind"):], isScriptSpace)
+			rest := strings.TrimLeftFunc(text[start+len("v-bind"):], js.IsSpace)
 			if at = len(text) - len(rest); !strings.HasPrefix(rest, "(") {
 				continue
 			}
@@ -232,11 +231,7 @@ func endsInURL(text string) bool {
 	return n >= 0 && strings.EqualFold(text[n:], "url") && (n == 0 || text[n-1] != '\\' && !isNameByte(text[n-1]))
 }
 
-func isNameByte(c byte) bool { return isWordByte(c) || c == '-' || c >= 0x80 }
-
-func isWordByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_'
-}
+func isNameByte(c byte) bool { return casing.IsWord(c) || c == '-' || c >= 0x80 }
 
 // bindVars turns each v-bind() in a declaration into a var().
 func (s *sheet) bindVars() {

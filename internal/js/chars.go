@@ -49,7 +49,8 @@ func isLineBreak(r rune) bool {
 	return r == '\n' || r == '\r' || r == lineSeparator || r == paragraphSeparator
 }
 
-func isSpace(r rune) bool {
+// IsSpace reports white space or a line break. JavaScript knows more of them than HTML and CSS do.
+func IsSpace(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r == ' ' || r >= '\t' && r <= '\r'
 	}

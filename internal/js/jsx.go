@@ -107,7 +107,7 @@ func (p *Parser) parseJSXAttribute() *Node {
 // parseJSXValue parses what follows the current =, and stops at its last token.
 func (p *Parser) parseJSXValue() *Node {
 	// A string here has no escapes and may span lines, so it is not the lexer's.
-	if rest := strings.TrimLeftFunc(p.src[p.end:], isSpace); rest != "" && (rest[0] == '"' || rest[0] == '\'') {
+	if rest := strings.TrimLeftFunc(p.src[p.end:], IsSpace); rest != "" && (rest[0] == '"' || rest[0] == '\'') {
 		n := p.node(StringLiteral, len(p.src)-len(rest))
 		size := strings.IndexByte(rest[1:], rest[0])
 		if size < 0 {

@@ -78,7 +78,7 @@ func (p *Parser) scanOther(c byte) int {
 		p.scanPrivateName()
 	case c <= ' ' || c >= utf8.RuneSelf || c == '\\':
 		r, size := utf8.DecodeRuneInString(p.src[p.start:])
-		if isSpace(r) {
+		if IsSpace(r) {
 			p.newline = p.newline || isLineBreak(r)
 			return p.start + size
 		}

@@ -243,7 +243,7 @@ func (p *Parser) parseExportList(n *Node) {
 		return
 	}
 	for _, specifier := range n.List {
-		if local := specifier.Left; local.Kind != Identifier || !classifyWord(local.Text).isIdentifier() {
+		if local := specifier.Left; local.Kind != Identifier || IsReservedWord(local.Text) {
 			p.failAt(local, "only a variable can be exported without from")
 		}
 	}

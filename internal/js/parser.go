@@ -121,6 +121,18 @@ func (p *Parser) Params(src string, start, end int, opts Options) (*Node, error)
 	return p.conclude(n)
 }
 
+// TypeDeclaration parses an interface or a type alias, as leniently as a declaration file has it.
+func (p *Parser) TypeDeclaration(src string, start, end int) (*Node, error) {
+	p.begin(src, start, end, Options{TS: true, Ambient: true}, strict|module|canAwait)
+	for p.atWord("declare") {
+		p.next()
+	}
+	if p.atWord("type") {
+		return p.conclude(p.parseTypeAlias())
+	}
+	return p.conclude(p.parseInterface())
+}
+
 // Comments returns the comments of the text that was parsed last. They stay valid until Reset.
 func (p *Parser) Comments() Comments { return p.commentSlab.Copy(p.comments) }
 

@@ -211,9 +211,9 @@ func TestComments(t *testing.T) {
 	all, call := p.Comments(), root.List[1]
 	for want, comments := range map[string]Comments{
 		"/* 1 */|// 2|/* 3 */|/* 4 */|// 5": all,
-		"// 2|/* 3 */":                      all.Before(src, call.Start),
+		"// 2|/* 3 */":                      all.After(src, root.List[0].End),
 		"// 5":                              all.After(src, call.End),
-		"":                                  all.Before(src, 0),
+		"":                                  all.After(src, 0),
 	} {
 		var got []string
 		for _, c := range comments {
@@ -222,6 +222,9 @@ func TestComments(t *testing.T) {
 		if strings.Join(got, "|") != want {
 			t.Errorf("got %q, want %s", got, want)
 		}
+	}
+	if got := all.Skip(src, root.List[0].End); got != call.Start {
+		t.Errorf("the next token is at %d, want %d", got, call.Start)
 	}
 }
 

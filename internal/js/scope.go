@@ -87,10 +87,16 @@ type Walker struct {
 	counts   map[string]int // how often each name is in declared
 }
 
+// maxKeptNames keeps one large tree from slowing all later walks: clearing a map costs as much as it has ever held.
+const maxKeptNames = 512
+
 // Identifiers calls visit for each Identifier under root in source order, references or not, but for
 // those in types and in TypeScript's declarations. A shorthand property has two: its key and its value.
 func (w *Walker) Identifiers(root *Node, visit func(Ident)) {
 	w.stack, w.declared = w.stack[:0], w.declared[:0]
+	if len(w.counts) > maxKeptNames {
+		w.counts = nil
+	}
 	clear(w.counts)
 	w.walk(root, nil, visit)
 }

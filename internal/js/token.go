@@ -157,6 +157,15 @@ func classifyWord(word string) token {
 	return tName
 }
 
+// IsReservedWord reports a word that is an identifier nowhere, such as "class" or "null".
+func IsReservedWord(word string) bool { return !classifyWord(word).isIdentifier() }
+
+// CanNameVariable reports whether a module may declare a variable that is spelled like the identifier word.
+func CanNameVariable(word string) bool {
+	tok := classifyWord(word)
+	return (tok == tName || tok == tAsync) && word != "arguments" && word != "eval"
+}
+
 // keywords is indexed by the hash in classifyWord.
 var keywords = [256]keyword{
 	1: {"in", tIn}, 4: {"default", tDefault}, 7: {"typeof", tTypeof}, 8: {"let", tLet}, 9: {"do", tDo},

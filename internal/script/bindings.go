@@ -161,11 +161,7 @@ func (c *Compiler) publishBindings() {
 // bindProp gives the template a prop, unless the name is taken. In Vue those of Object.prototype are, and the
 // template reaches such a prop through _ctx.
 func (c *Compiler) bindProp(key string) {
-	switch key {
-	case "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf":
-		return
-	}
-	if _, taken := c.types[key]; !taken {
+	if _, taken := c.types[key]; !taken && !js.IsInheritedKey(key) {
 		c.types[key] = compiler.BindingProps
 	}
 }

@@ -5,11 +5,19 @@ import (
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/internal/css"
+	"github.com/esvue/esvue/internal/js"
 )
 
 // generateCSSVars makes the call that keeps the styles' v-bind() values up to date. On a server the template does that.
 func (c *Compiler) generateCSSVars(bindings *compiler.Bindings) {
-	if len(c.in.CSSVars) == 0 || c.in.SSR {
+	for _, v := range c.in.CSSVars {
+		// Alone, so that the text cannot close the parentheses that it is put in.
+		_, err := c.parser.Expression(v.Expr, 0, len(v.Expr), js.Options{TS: true})
+		if err != nil {
+			c.report(v.Span, codeExpression, "in v-bind(): invalid expression: "+err.Error(), false)
+		}
+	}
+	if len(c.in.CSSVars) == 0 || c.in.SSR || c.diagnostics.HasErrors() {
 		return
 	}
 	c.helpers |= helperUseCSSVars

@@ -22,7 +22,8 @@ func (c *Compiler) generateEmits() {
 	var names []string
 	if c.emits.typ != nil {
 		found, problems := c.typeResolver().Emits(c.emits.typ)
-		names, c.diagnostics = found, append(c.diagnostics, problems...)
+		names = found
+		c.add(problems...)
 	}
 	c.generateMerged("emits", c.emits.value != nil || len(names) > 0, func() {
 		if c.emits.value != nil {

@@ -124,7 +124,7 @@ func (c *Compiler) generateModelProp(m *model) {
 	typed := false
 	if m.typ != nil {
 		names, problems := c.typeResolver().RuntimeTypes(m.typ)
-		c.diagnostics = append(c.diagnostics, problems...)
+		c.add(problems...)
 		types = newRuntimeTypes(names)
 		typed = c.keepsTypes(types, m.options != nil)
 	}

@@ -61,7 +61,8 @@ func (c *Compiler) generateProps() {
 	var typed []tstype.Prop
 	if c.props.typ != nil {
 		found, problems := c.typeResolver().Props(c.props.typ)
-		typed, c.diagnostics = found, append(c.diagnostics, problems...)
+		typed = found
+		c.add(problems...)
 	}
 	c.generateMerged("props", c.props.value != nil || len(typed) > 0, func() {
 		if c.props.value != nil {

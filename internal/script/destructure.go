@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/esvue/esvue/compiler"
@@ -13,6 +14,9 @@ type destructuredProp struct {
 	local    string
 	fallback *js.Node
 }
+
+// maxRenamedKey bounds the key in { key: local }, which is written out for each use of the variable.
+const maxRenamedKey = 256
 
 // destructureProps reads the pattern. Only a rest element is left of it: without one, the declarator vanishes.
 func (c *Compiler) destructureProps(call, pattern *js.Node) (vanishes bool) {
@@ -47,6 +51,9 @@ func (c *Compiler) destructureProp(member *js.Node) {
 		return
 	case local.Kind != js.Identifier:
 		c.fail(local, codeMacro, "a destructured prop cannot be destructured further")
+		return
+	case len(key) > maxRenamedKey && local.Text != key:
+		c.fail(member.Left, codeMacro, "the name of a prop that is renamed is longer than the limit of "+strconv.Itoa(maxRenamedKey)+" bytes")
 		return
 	}
 	c.destructured.put(key, destructuredProp{local.Text, fallback})

@@ -102,6 +102,8 @@ const (
 	codeSyntax diag.Code = "SCRIPT_SYNTAX"
 	codeMacro  diag.Code = "SCRIPT_MACRO"
 	codeSetup  diag.Code = "SCRIPT_SETUP"
+	// codeExpression is also the template compiler's.
+	codeExpression diag.Code = "X_INVALID_EXPRESSION"
 )
 
 // maxDiagnostics bounds the problems of one component: printing each takes a pass over the file.
@@ -205,8 +207,14 @@ func (c *Compiler) warn(n *js.Node, code diag.Code, message string) {
 }
 
 func (c *Compiler) report(span diag.Span, code diag.Code, message string, warning bool) {
-	if len(c.diagnostics) >= maxDiagnostics && (warning || c.diagnostics[len(c.diagnostics)-1:].HasErrors()) {
-		return
+	c.add(diag.Diagnostic{File: c.in.File, Span: span, Code: code, Message: message, Warning: warning})
+}
+
+// add keeps problems up to the limit, and past it one error if the last was none.
+func (c *Compiler) add(problems ...diag.Diagnostic) {
+	for _, d := range problems {
+		if n := len(c.diagnostics); n < maxDiagnostics || !d.Warning && c.diagnostics[n-1].Warning {
+			c.diagnostics = append(c.diagnostics, d)
+		}
 	}
-	c.diagnostics = append(c.diagnostics, diag.Diagnostic{File: c.in.File, Span: span, Code: code, Message: message, Warning: warning})
 }

@@ -1,41 +1,45 @@
 package script
 
-import "github.com/esvue/esvue/internal/js"
+import (
+	"slices"
+
+	"github.com/esvue/esvue/internal/js"
+)
 
 // shadows tells whether an inner scope declares one of a few top-level names again.
 // It follows JavaScript's scopes in full, where js.Ident.Local follows the looser rules that Vue has for templates.
 type shadows struct {
 	names *table[string]
 
-	// A scope is read once, when a name in it is first asked about.
-	read     map[*js.Node]bool
-	declares map[scopedName]bool
-	found    []*js.Node
-}
+	// The last identifier asked about, after its ancestors, and the indexes there of the scopes that declare a name.
+	// Going on from it, instead of from the root, keeps a long chain of operators linear.
+	path   []*js.Node
+	hiding []int
 
-type scopedName struct {
-	scope *js.Node
-	name  string
+	scopes map[*js.Node]map[string]bool // which of the names each scope declares; read when first needed
+	found  []*js.Node
 }
 
 // hide reports whether id means an inner declaration.
 func (s *shadows) hide(id js.Ident) bool {
-	for i, scope := range id.Stack {
-		inner := id.Node
-		if i+1 < len(id.Stack) {
-			inner = id.Stack[i+1]
-		}
-		if !opensScope(scope, inner) {
-			continue
-		}
-		if !s.read[scope] {
-			s.readScope(scope)
-		}
-		if len(s.declares) > 0 && s.declares[scopedName{scope, id.Text}] {
-			return true
+	s.moveTo(id)
+	return slices.ContainsFunc(s.hiding, func(i int) bool { return s.scopes[s.path[i]][id.Text] })
+}
+
+func (s *shadows) moveTo(id js.Ident) {
+	shared := min(len(s.path), len(id.Stack))
+	for shared > 0 && s.path[shared-1] != id.Stack[shared-1] {
+		shared--
+	}
+	s.path = append(append(s.path[:shared], id.Stack[shared:]...), id.Node)
+	from := max(shared-1, 0) // the last shared node now has another child
+	kept, _ := slices.BinarySearch(s.hiding, from)
+	s.hiding = s.hiding[:kept]
+	for i := from; i < len(id.Stack); i++ {
+		if opensScope(s.path[i], s.path[i+1]) && len(s.declaredBy(s.path[i])) > 0 {
+			s.hiding = append(s.hiding, i)
 		}
 	}
-	return false
 }
 
 // opensScope reports whether n has a scope that holds its child.
@@ -49,17 +53,25 @@ func opensScope(n, child *js.Node) bool {
 	return n.Kind.IsFunction()
 }
 
-func (s *shadows) readScope(scope *js.Node) {
-	if s.read == nil {
-		s.read, s.declares = map[*js.Node]bool{}, map[scopedName]bool{}
+func (s *shadows) declaredBy(scope *js.Node) map[string]bool {
+	declared, known := s.scopes[scope]
+	if known {
+		return declared
 	}
-	s.read[scope] = true
 	s.found = appendDeclared(s.found[:0], scope)
 	for _, name := range s.found {
 		if s.names.find(name.Text) != nil {
-			s.declares[scopedName{scope, name.Text}] = true
+			if declared == nil {
+				declared = map[string]bool{}
+			}
+			declared[name.Text] = true
 		}
 	}
+	if s.scopes == nil {
+		s.scopes = map[*js.Node]map[string]bool{}
+	}
+	s.scopes[scope] = declared
+	return declared
 }
 
 // appendDeclared appends the identifiers that a scope declares.

@@ -2,7 +2,6 @@ package script
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/splice"
@@ -94,11 +93,7 @@ func (c *Compiler) writeNode(out *splice.Buffer, n *js.Node) {
 
 // nextToken returns the offset of the first token at or after offset.
 func (c *Compiler) nextToken(b *block, offset int32) int32 {
-	if comments := b.comments.After(c.source, offset); len(comments) > 0 {
-		offset = comments[len(comments)-1].End
-	}
-	isSpace := func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }
-	return b.End - int32(len(strings.TrimLeftFunc(c.source[offset:b.End], isSpace)))
+	return b.comments.Skip(c.source[:b.End], offset)
 }
 
 // removeItem removes one item, and one comma, from a list of several.

@@ -140,6 +140,26 @@ func TestWideTypesStayWithinTheLimit(t *testing.T) {
 	}
 }
 
+func TestSearchesCountAsSteps(t *testing.T) {
+	numbered := func(format string, n int) string {
+		var text strings.Builder
+		for i := range n {
+			fmt.Fprintf(&text, format, i)
+		}
+		return text.String()
+	}
+	props := "\ndefineProps<{" + numbered("p%d: T;", 12_000) + "}>()"
+	for name, declaration := range map[string]string{
+		"enum":            "enum T {" + numbered("m%d,", 12_000) + "}",
+		"type parameters": "type T<" + numbered("P%d = 1,", 1000) + "> = 1",
+	} {
+		_, errors, _ := mustParse(t, "long.ts", declaration+props).describe(tstype.NewCache(tstype.Options{}))
+		if len(errors) != 1 || errors[0].Code != tstype.CodeLimit {
+			t.Errorf("%s: got %v", name, errors)
+		}
+	}
+}
+
 func BenchmarkImportedProps(b *testing.B) {
 	dir := testkit.Dir(b, testkit.Read(b, "testdata", "imports.txtar"))
 	c := mustParse(b, filepath.Join(dir, "src", "aliased.ts"), testkit.Read(b, dir, "src/aliased.ts"))

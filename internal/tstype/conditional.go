@@ -117,7 +117,7 @@ func (r *Resolver) appendAtoms(atoms []atom, t typ) ([]atom, *failure) {
 			return nil, failed
 		}
 		if target.found() {
-			return r.appendAtoms(atoms, instantiate(target, t))
+			return r.appendAtoms(atoms, r.instantiate(target, t))
 		}
 	case node.Kind == js.TSLiteralType, node.Kind == js.TSTypeOperator:
 		return r.appendStringAtoms(atoms, t)

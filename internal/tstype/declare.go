@@ -28,11 +28,11 @@ func (s *scope) gather() {
 	}
 }
 
-func put[V any](table *map[string]V, name string, value V) {
+func put[K comparable, V any](table *map[K]V, key K, value V) {
 	if *table == nil {
-		*table = map[string]V{}
+		*table = map[K]V{}
 	}
-	(*table)[name] = value
+	(*table)[key] = value
 }
 
 func (n *names) addImports(statement *js.Node) {

@@ -22,10 +22,7 @@ func (r *Resolver) elements(t typ) (*elements, *failure) {
 	}
 	found, failed := r.expand(t)
 	if failed == nil && r.depth > 2 { // the type that a macro names directly is not needed again
-		if r.resolved == nil {
-			r.resolved = map[elementsKey]*elements{}
-		}
-		r.resolved[key] = found
+		put(&r.resolved, key, found)
 	}
 	return found, failed
 }
@@ -184,7 +181,7 @@ func (r *Resolver) computedKey(key typ) (string, *failure) {
 
 func (r *Resolver) interfaceElements(t typ) (*elements, *failure) {
 	found := &elements{members: make([]member, 0, len(t.node.Body.List))}
-	parts := t.parts()
+	parts := r.parts(t)
 	for _, part := range parts {
 		if failed := r.addMembers(found, t, part.Body.List); failed != nil {
 			return nil, failed
@@ -235,7 +232,7 @@ func (r *Resolver) referencedElements(t typ) (*elements, *failure) {
 	case target.node.Is(js.TSTypeAliasDeclaration) && target.scope.source.ignores(target.node):
 		return new(elements), nil
 	}
-	return r.elements(instantiate(target, t))
+	return r.elements(r.instantiate(target, t))
 }
 
 // mappedElements resolves { [K in Keys]: Value }.

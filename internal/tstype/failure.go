@@ -96,4 +96,7 @@ func (r *Resolver) spend(t typ, steps int) *failure {
 	return nil
 }
 
+// scanned accounts for a search through a list, in which an item costs a small part of a step.
+func (r *Resolver) scanned(items int) { r.steps += items / 64 }
+
 func (r *Resolver) exhausted() bool { return r.steps > maxSteps }

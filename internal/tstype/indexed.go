@@ -74,7 +74,7 @@ func (r *Resolver) arrayElements(t typ) ([]typ, *failure) {
 			return nil, failed
 		}
 		if r.beyondVue {
-			target = instantiate(target, t)
+			target = r.instantiate(target, t)
 		}
 		if target.found() {
 			return r.arrayElements(target)

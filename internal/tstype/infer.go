@@ -118,7 +118,7 @@ func (r *Resolver) inferKind(t typ, keyOf bool) (types typeSet) {
 	case js.ClassDeclaration:
 		return setOf(isObject)
 	case js.TSEnumDeclaration:
-		return inferEnum(t)
+		return r.inferEnum(t)
 	case js.TSTypeLiteral, js.TSInterfaceDeclaration:
 		return r.inferObject(t, keyOf)
 	case js.TSParenthesizedType:
@@ -184,8 +184,8 @@ func inferLiteral(literal *js.Node) runtimeType {
 	return isUnknown
 }
 
-func inferEnum(t typ) (types typeSet) {
-	for _, part := range t.parts() {
+func (r *Resolver) inferEnum(t typ) (types typeSet) {
+	for _, part := range r.parts(t) {
 		for _, m := range part.List {
 			if m.Right.Is(js.StringLiteral) || m.Right.Is(js.NumericLiteral) {
 				types.add(inferLiteral(m.Right))
@@ -200,7 +200,7 @@ func inferEnum(t typ) (types typeSet) {
 
 // inferObject looks at the members that a type lists itself, and not at what it extends.
 func (r *Resolver) inferObject(t typ, keyOf bool) (types typeSet) {
-	for _, part := range t.parts() {
+	for _, part := range r.parts(t) {
 		if part.Kind == js.TSInterfaceDeclaration {
 			part = part.Body
 		}
@@ -214,7 +214,6 @@ func (r *Resolver) inferObject(t typ, keyOf bool) (types typeSet) {
 				types.add(isObject)
 			}
 		}
-		r.steps += len(part.List) / 64
 	}
 	switch {
 	case keyOf && (types.size == 0 || types.without(isUnknown).size < types.size):
@@ -271,7 +270,7 @@ func (r *Resolver) inferReference(t typ, keyOf bool) typeSet {
 	target, _ := r.reference(t)
 	switch {
 	case target.node.Is(js.TSTypeAliasDeclaration):
-		return r.infer(instantiate(target, t), keyOf)
+		return r.infer(r.instantiate(target, t), keyOf)
 	case target.found():
 		return r.infer(target, keyOf && t.node.Kind != js.TSImportType)
 	case keyOf:

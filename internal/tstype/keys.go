@@ -55,7 +55,7 @@ func (r *Resolver) appendReferencedKeys(keys []string, t typ) ([]string, *failur
 		more, failed := r.utilityKeys(t)
 		return append(keys, more...), failed
 	case r.beyondVue:
-		target = instantiate(target, t)
+		target = r.instantiate(target, t)
 	}
 	return r.appendKeys(keys, target)
 }
@@ -78,7 +78,7 @@ func (r *Resolver) appendKeysBeyondVue(keys []string, t typ) ([]string, *failure
 		return append(keys, more...), failed
 	case js.TSEnumDeclaration:
 		var values []typ
-		for _, part := range t.parts() {
+		for _, part := range r.parts(t) {
 			for _, m := range part.List {
 				if m.Right == nil {
 					return nil, notFinite(t)

@@ -57,7 +57,7 @@ func (r *Resolver) qualified(s *scope, name *js.Node, in space, first func(strin
 		return typ{}, failed
 	}
 	if outer.node.Is(js.TSEnumDeclaration) && r.beyondVue {
-		if value := enumMember(outer, name.Right.Text); value.found() {
+		if value := r.enumMember(outer, name.Right.Text); value.found() {
 			return value, nil
 		}
 	}
@@ -68,8 +68,8 @@ func (r *Resolver) qualified(s *scope, name *js.Node, in space, first func(strin
 }
 
 // enumMember returns the initializer of a member.
-func enumMember(enum typ, name string) typ {
-	for _, part := range enum.parts() {
+func (r *Resolver) enumMember(enum typ, name string) typ {
+	for _, part := range r.parts(enum) {
 		for _, m := range part.List {
 			if m.Right != nil && js.StringValue(m.Left) == name {
 				return enum.with(m.Right)
@@ -113,6 +113,7 @@ func (r *Resolver) visible(d *decl) typ {
 
 // lookUp finds a name as written in s. Outside a generic type, Vue prefers an import to a declaration.
 func (r *Resolver) lookUp(s *scope, name string, in space) (typ, *failure) {
+	r.scanned(s.paramCount())
 	var local typ
 	if in == typeSpace {
 		local = s.findType(name)
@@ -236,7 +237,10 @@ func (r *Resolver) ownExport(s *source, name string, in space) (t typ, failed *f
 	l, ok := declared.forwards[name]
 	if !ok {
 		l, ok = declared.imports[name]
-		ok = ok && slices.Contains(declared.exports, export{name: name})
+		if ok {
+			r.scanned(len(declared.exports))
+			ok = slices.Contains(declared.exports, export{name: name})
+		}
 	}
 	if ok {
 		t, failed = r.follow(s, l, in)
@@ -307,11 +311,12 @@ func (r *Resolver) globalExport(s *source, name string, in space) (typ, *failure
 
 // instantiate binds the type parameters of target, if it has any, to the arguments of the reference that found it.
 // A generic alias gives way to its type.
-func instantiate(target, reference typ) typ {
+func (r *Resolver) instantiate(target, reference typ) typ {
 	node := target.node
 	if !node.Is(js.TSTypeAliasDeclaration) && !node.Is(js.TSInterfaceDeclaration) || node.TypeParams == nil {
 		return target
 	}
+	r.steps += len(node.TypeParams.List) / 4 // each is bound, which takes memory
 	inner := &scope{source: target.scope.source, parent: target.scope, params: make([]binding, 0, len(node.TypeParams.List))}
 	for i, param := range node.TypeParams.List {
 		value := reference.argument(i)

@@ -44,6 +44,14 @@ func (s *scope) at(node *js.Node) typ { return typ{node: node, scope: s} }
 
 func (s *scope) isGeneric() bool { return s.names == nil }
 
+// paramCount counts the type parameters in scope.
+func (s *scope) paramCount() (count int) {
+	for ; s.isGeneric(); s = s.parent {
+		count += len(s.params)
+	}
+	return count
+}
+
 // bind returns a scope inside s in which name stands for value.
 func (s *scope) bind(name string, value typ) *scope {
 	return &scope{source: s.source, parent: s, params: []binding{{name, value}}}
@@ -145,10 +153,18 @@ func (d *decl) complete() {
 	}
 }
 
-// parts returns each declaration of an interface or an enum, and any other node alone.
-func (t typ) parts() []*js.Node {
-	if t.decl == nil || len(t.decl.more) == 0 {
-		return []*js.Node{t.node}
+// parts returns each declaration of an interface or an enum, and any other node alone. It accounts for a pass over them.
+func (r *Resolver) parts(t typ) []*js.Node {
+	parts := []*js.Node{t.node}
+	if t.decl != nil {
+		parts = append(parts, t.decl.more...)
 	}
-	return append([]*js.Node{t.node}, t.decl.more...)
+	items := 0
+	for _, part := range parts {
+		if items += 1 + len(part.List); part.Kind == js.TSInterfaceDeclaration {
+			items += len(part.Body.List)
+		}
+	}
+	r.scanned(items)
+	return parts
 }

@@ -1,10 +1,8 @@
 package tstype
 
 import (
-	"cmp"
 	"errors"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -18,11 +16,11 @@ const ignoreMark = "@vue-ignore"
 
 // A source is a parsed file. What it says never changes, and it points to no other file.
 type source struct {
-	file     *diag.File
-	top      scope
-	names    names
-	comments js.Comments // nil unless one of them holds ignoreMark
-	broken   *failure    // why the file could not be read or parsed
+	file    *diag.File
+	top     scope
+	names   names
+	ignored map[int32]bool // the offsets of the tokens after a comment that holds ignoreMark
+	broken  *failure       // why the file could not be read or parsed
 
 	growing sync.Mutex // guards outline
 	outline outliner
@@ -37,29 +35,26 @@ func emptySource(file *diag.File) *source {
 func (s *source) init(file *diag.File, scripts []Script) {
 	s.file = file
 	s.top = scope{source: s, names: &s.names}
-	marked := false
 	for _, script := range scripts {
 		if script.Program != nil {
 			s.names.bodies = append(s.names.bodies, script.Program.List)
-			marked = marked || slices.ContainsFunc(script.Comments, s.holdsMark)
+			s.findIgnored(script.Comments)
 		}
-	}
-	if marked {
-		for _, script := range scripts {
-			s.comments = append(s.comments, script.Comments...)
-		}
-		slices.SortFunc(s.comments, func(a, b js.Comment) int { return cmp.Compare(a.Start, b.Start) })
 	}
 }
 
-func (s *source) holdsMark(c js.Comment) bool {
-	return strings.Contains(s.file.Text[c.Start:c.End], ignoreMark)
+func (s *source) findIgnored(comments js.Comments) {
+	var token int32
+	for _, c := range comments {
+		if c.Start >= token && strings.Contains(s.file.Text[c.Start:c.End], ignoreMark) {
+			token = comments.Skip(s.file.Text, c.End)
+			put(&s.ignored, token, true)
+		}
+	}
 }
 
 // ignores reports whether a comment just before node tells the compiler to leave it alone.
-func (s *source) ignores(node *js.Node) bool {
-	return s.comments != nil && slices.ContainsFunc(s.comments.Before(s.file.Text, node.Start), s.holdsMark)
-}
+func (s *source) ignores(node *js.Node) bool { return s.ignored != nil && s.ignored[node.Start] }
 
 func brokenSource(file *diag.File, offset int, reason string) *source {
 	s := emptySource(file)
@@ -114,11 +109,11 @@ func (s *source) whole(node *js.Node) *js.Node {
 	}
 	parser := parsers.Get().(*js.Parser)
 	defer release(parser)
-	program, err := parser.Program(s.file.Text, int(node.Start), int(node.End), js.Options{TS: true})
+	declaration, err := parser.TypeDeclaration(s.file.Text, int(node.Start), int(node.End))
 	if err != nil {
-		panic(err) // it has been parsed before, and its meaning does not depend on what is around it
+		panic(err) // it has been parsed before, by rules that are no looser
 	}
 	s.growing.Lock()
 	defer s.growing.Unlock()
-	return s.outline.tree(program.List[0])
+	return s.outline.tree(declaration)
 }

@@ -85,6 +85,7 @@ func (r *Resolver) dependOn(paths ...string) {
 	if r.files == nil {
 		r.files = map[string]struct{}{}
 	}
+	r.steps += len(paths) / 8
 	for _, path := range paths {
 		r.files[path] = struct{}{}
 	}

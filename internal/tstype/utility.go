@@ -105,7 +105,7 @@ func (r *Resolver) returnedElements(argument typ) (*elements, *failure) {
 		}
 	}
 	if r.beyondVue {
-		function = instantiate(function, argument)
+		function = r.instantiate(function, argument)
 	}
 	if node := function.node; !node.Is(js.TSFunctionType) && !node.Is(js.TSDeclareFunction) || node.Type == nil {
 		return nil, failType(argument, "cannot find a written return type for %q")
