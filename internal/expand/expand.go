@@ -63,7 +63,7 @@ func Needed(code string, unset func(name string) bool) bool {
 		}
 		rest = strings.TrimLeft(after, spaces)
 		if meta, ok := strings.CutPrefix(rest, ".meta"); ok {
-			meta = strings.TrimLeft(meta, spaces)
+			meta = afterCast(strings.TrimLeft(meta, spaces))
 			if strings.HasPrefix(meta, ".glob") || strings.HasPrefix(meta, ".url") || mentionsUnset(meta, unset) {
 				return true
 			}
@@ -71,6 +71,14 @@ func Needed(code string, unset func(name string) bool) bool {
 			return true
 		}
 	}
+}
+
+// afterCast skips the end of a wrapper such as (import.meta as any), up to the member that is read.
+func afterCast(text string) string {
+	if strings.HasPrefix(text, "as ") {
+		_, text, _ = strings.Cut(text[:min(len(text), 256)], ")") // the bound keeps the search linear
+	}
+	return strings.TrimLeft(text, ")!"+spaces)
 }
 
 const spaces = " \t\r\n"

@@ -101,6 +101,20 @@ func TestDirsAndLinks(t *testing.T) {
 	}
 }
 
+func TestImportMetaBehindACast(t *testing.T) {
+	options := project(t)
+	for code, want := range map[string]string{
+		`(import.meta as any).glob("/top.js")`:                `import("../top.js")`,
+		`(import.meta as unknown as Meta) .glob("/top.js")`:   `import("../top.js")`,
+		`import.meta!.glob("/top.js")`:                        `import("../top.js")`,
+		`new URL("./a.png", (import.meta as ImportMeta).url)`: `asset("./a.png")`,
+	} {
+		if got := Module(code, options).Code; !strings.Contains(got, want) {
+			t.Errorf("%s became %s", code, got)
+		}
+	}
+}
+
 func TestVirtualModule(t *testing.T) {
 	options := project(t)
 	options.Path = "virtual:routes"
