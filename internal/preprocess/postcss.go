@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -51,10 +52,7 @@ func (r *Runner) findPostCSS() *postCSSConfig {
 	if config.Inline != 0 {
 		return config
 	}
-	start := r.options.Config.PostCSSDir
-	if start == "" {
-		start = r.options.Root
-	}
+	start := cmp.Or(r.options.Config.PostCSSDir, r.options.Root)
 	if config.Path = newFinder(r.options).postCSSFile(start); config.Path == "" {
 		return nil
 	}

@@ -126,7 +126,7 @@ func (j *job) sass(language Language) error {
 func (j *job) nativeSass(native *godartsass.Transpiler, importer *sassImporter) error {
 	result, err := native.Execute(godartsass.Args{
 		Source: j.code, URL: entryScheme + strings.TrimPrefix(node.FileURL(j.source.Path), "file"),
-		SourceSyntax: syntaxOf(j.source.Lang), ImportResolver: importer,
+		SourceSyntax: godartsass.ParseSourceSyntax(j.source.Lang), ImportResolver: importer,
 		EnableSourceMap: j.source.SourceMap, SourceMapIncludeSources: j.source.SourceMap,
 	})
 	if failure, ok := errors.AsType[godartsass.SassError](err); ok {
@@ -157,8 +157,6 @@ func lineAt(text string, units int) int {
 	line, _ := sourcemap.NewLines(text).Position(int32(len(text)))
 	return int(line) + 1
 }
-
-func syntaxOf(lang string) godartsass.SourceSyntax { return godartsass.ParseSourceSyntax(lang) }
 
 // A sassImporter serves one compilation, whose questions come one at a time.
 type sassImporter struct {
@@ -205,5 +203,5 @@ func (s *sassImporter) Load(url string) (godartsass.Import, error) {
 		s.loaded = map[string]string{}
 	}
 	s.loaded[file.Path] = file.Text
-	return godartsass.Import{Content: file.Text, SourceSyntax: syntaxOf(LangOf(file.Path))}, err
+	return godartsass.Import{Content: file.Text, SourceSyntax: godartsass.ParseSourceSyntax(LangOf(file.Path))}, err
 }

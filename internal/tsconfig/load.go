@@ -16,9 +16,9 @@ import (
 
 // Codes of the problems in Config.Errors, beside those of invalid JSON.
 const (
-	CodeUnreadable  diag.Code = "TSCONFIG_UNREADABLE"
-	CodeMissingBase diag.Code = "TSCONFIG_MISSING_BASE"
-	CodeCycle       diag.Code = "TSCONFIG_CYCLE"
+	codeUnreadable  diag.Code = "TSCONFIG_UNREADABLE"
+	codeMissingBase diag.Code = "TSCONFIG_MISSING_BASE"
+	codeCycle       diag.Code = "TSCONFIG_CYCLE"
 )
 
 // A document is one file as written.
@@ -33,7 +33,7 @@ func (c *Cache) document(path string) *document {
 		text, err := c.fs.ReadFile(path)
 		doc := &document{file: &diag.File{Name: path, Text: string(text)}}
 		if err != nil {
-			doc.errors = diag.List{{Code: CodeUnreadable, Message: err.Error()}}
+			doc.errors = diag.List{{Code: codeUnreadable, Message: err.Error()}}
 		} else if doc.root, err = jsonc.Parse(doc.file); err != nil {
 			doc.errors = diag.List{err.(diag.Diagnostic)}
 		}
@@ -89,9 +89,9 @@ func (l *loader) gather(path string) {
 		}
 		target := l.cache.findBase(dir, base.Text())
 		if target == "" {
-			fail(CodeMissingBase, "cannot find the config %q that this one extends")
+			fail(codeMissingBase, "cannot find the config %q that this one extends")
 		} else if open, seen := l.open[l.cache.fs.RealPath(target)]; open {
-			fail(CodeCycle, "extending %q leads back to this config")
+			fail(codeCycle, "extending %q leads back to this config")
 		} else if !seen {
 			l.gather(target)
 		}
