@@ -2,9 +2,13 @@ package esvue_test
 
 import (
 	"archive/zip"
+	"bufio"
+	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -45,15 +49,48 @@ func wantBuildsDemo(t *testing.T, program string, args ...string) {
 	t.Error("no script in dist holds the demo")
 }
 
-func TestInstallFromGit(t *testing.T) {
-	installing(t)
-	git := testkit.Program(t, "git")
+// clone copies the checkout's sources.
+func clone(t *testing.T) string {
 	repository := testkit.Dir(t, "")
 	for name, text := range testkit.Files(t, ".", ".git", "node_modules", "dist") {
 		if name != ".git" { // a file, in a work tree
 			testkit.Write(t, repository, name, text)
 		}
 	}
+	return repository
+}
+
+func TestReadmesFirstScreen(t *testing.T) {
+	installing(t)
+	testkit.Program(t, "npm")
+	dir := clone(t)
+	t.Setenv("GOBIN", filepath.Join(dir, "bin"))
+	commands := regexp.MustCompile(`(?m)^go (run|install) \./cmd/bundle ?([^#]*)#`).FindAllStringSubmatch(testkit.Read(t, dir, "README.md"), -1)
+	if len(commands) != 3 {
+		t.Fatalf("got %q, want commands to build, serve and install", commands)
+	}
+	build, serve, install := strings.Fields(commands[0][2]), strings.Fields(commands[1][2]), commands[2][1]
+	testkit.Run(t, dir, "go", install, "./cmd/bundle")
+	bundle := filepath.Join(dir, "bin", "bundle") // in place of "go run", which would outlive a kill
+	wantContains(t, testkit.Run(t, dir, bundle, build...), "fixtures/demo/dist/index.html")
+
+	server := exec.CommandContext(t.Context(), bundle, serve...)
+	server.Dir = dir
+	output, err := server.StdoutPipe()
+	if err = errors.Join(err, server.Start()); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = server.Wait() }) // the end of the test has killed it
+	address, url := regexp.MustCompile(`http://\S+`), ""
+	for lines := bufio.NewScanner(output); url == "" && lines.Scan(); {
+		url = address.FindString(lines.Text())
+	}
+	testkit.Open(t, url).WantText(".status", "5 to go.")
+}
+
+func TestInstallFromGit(t *testing.T) {
+	installing(t)
+	git, repository := testkit.Program(t, "git"), clone(t)
 	testkit.Run(t, repository, git, "init", "--quiet")
 	testkit.Run(t, repository, git, "add", "--all")
 	testkit.Run(t, repository, git, "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false", "commit", "--quiet", "--message=test")

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/metafile"
 )
 
 // A chunk is a script of the output.
@@ -40,7 +42,7 @@ func entryKey(index int) string { return "entry" + strconv.Itoa(index) }
 func chunkPath() string { return placeholder(markChunk, strings.Repeat("0", idLength)) + "/" }
 
 // readChunks sorts esbuild's files, by their names, into chunks and others. The graph is nil if there is one chunk.
-func (o *output) readChunks(bundled api.BuildResult) (byKey map[string]*chunk, others map[string]bundledFile, graph *metafile, err error) {
+func (o *output) readChunks(bundled api.BuildResult) (byKey map[string]*chunk, others map[string]bundledFile, graph *metafile.Graph, err error) {
 	byKey, others = map[string]*chunk{}, map[string]bundledFile{}
 	for _, file := range o.filesOf(bundled) {
 		if path.Ext(file.Path) == ".js" && !strings.Contains(file.Path, "/") {
@@ -54,7 +56,7 @@ func (o *output) readChunks(bundled api.BuildResult) (byKey map[string]*chunk, o
 	}
 	// One chunk tells the order of its sheets itself, which saves decoding the metafile.
 	if len(byKey) > 1 {
-		if graph, err = decodeMetafile(bundled.Metafile); err != nil {
+		if graph, err = metafile.Parse(bundled.Metafile); err != nil {
 			return nil, nil, nil, err
 		}
 		for key, output := range graph.Outputs {

@@ -10,6 +10,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/metafile"
 	"github.com/esvue/esvue/plugin"
 )
 
@@ -38,7 +39,7 @@ func (p lazyPlan) isImported(page string) bool {
 
 // lazyOwners finds, in a build without wrappers, the lazy modules that import something and that one page alone leads to.
 func lazyOwners(pages []*page, metafileText string) map[string]string {
-	graph, err := decodeMetafile(metafileText)
+	graph, err := metafile.Parse(metafileText)
 	if err != nil {
 		return nil // linking reports it
 	}
@@ -50,7 +51,7 @@ func lazyOwners(pages []*page, metafileText string) map[string]string {
 		}
 		reachedBy[module] = append(reachedBy[module], page)
 		for _, imported := range graph.Inputs[module].Imports {
-			if imported.Kind == "dynamic-import" {
+			if imported.IsLazy() {
 				lazy[imported.Path] = true
 			}
 			visit(imported.Path, page)

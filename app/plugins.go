@@ -9,6 +9,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/metafile"
 	"github.com/esvue/esvue/internal/viteconfig"
 	"github.com/esvue/esvue/plugin"
 )
@@ -228,11 +229,11 @@ func (b *bridge) generate(files []outputFile, metafileText string) ([]outputFile
 func (b *bridge) describe(files []outputFile, metafileText string) viteconfig.Output {
 	output := viteconfig.Output{Modules: map[string]viteconfig.Module{}}
 	sizes := map[string]map[string]int{}     // by esbuild's name for a file, then by id
-	graph, _ := decodeMetafile(metafileText) // a build of entries may have none
+	graph, _ := metafile.Parse(metafileText) // a build of entries may have none
 	for name, input := range graph.Inputs {
 		var module viteconfig.Module
 		for _, imported := range input.Imports {
-			if imported.Kind == "dynamic-import" {
+			if imported.IsLazy() {
 				module.DynamicImports = append(module.DynamicImports, b.idInMetafile(imported.Path))
 			} else if !imported.External {
 				module.Imports = append(module.Imports, b.idInMetafile(imported.Path))

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,26 +8,9 @@ import (
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/metafile"
 )
-
-// A metafile is the part of esbuild's that tells what imports what, in order.
-type metafile struct {
-	Inputs map[string]struct {
-		Imports []struct {
-			Path, Kind string
-			External   bool
-		}
-	}
-	Outputs map[string]struct {
-		EntryPoint string
-		Inputs     map[string]struct{ BytesInOutput int }
-	}
-}
-
-func decodeMetafile(text string) (*metafile, error) {
-	graph := &metafile{}
-	return graph, json.Unmarshal([]byte(text), graph)
-}
 
 // A root is an entry or a lazy chunk, with the sheets that its module leads to.
 type root struct {
@@ -40,7 +22,7 @@ type root struct {
 
 // addSheets makes the CSS files. Sheets that the same entries and lazy chunks need share a file, so each rule loads
 // once: with the page if the page needs it, and otherwise with the first chunk that does.
-func (o *output) addSheets(chunks []*chunk, graph *metafile) {
+func (o *output) addSheets(chunks []*chunk, graph *metafile.Graph) {
 	live := o.liveSheets(chunks)
 	roots := rootsOf(chunks, graph, o.esbuild.Splitting)
 	owners := map[string][]int{}
@@ -124,7 +106,7 @@ func (o *output) liveSheets(chunks []*chunk) map[string]bool {
 }
 
 // rootsOf follows the static imports of each entry and lazy chunk. Without a graph there is one chunk.
-func rootsOf(chunks []*chunk, graph *metafile, splitting bool) []*root {
+func rootsOf(chunks []*chunk, graph *metafile.Graph, splitting bool) []*root {
 	if graph == nil {
 		only := &root{chunk: chunks[0]}
 		for _, marker := range only.markers {
@@ -157,7 +139,7 @@ func rootsOf(chunks []*chunk, graph *metafile, splitting bool) []*root {
 					for marker := range placeholdersIn(imported.Path) {
 						r.sheetIDs = append(r.sheetIDs, marker.id)
 					}
-				case imported.Kind != "dynamic-import" || !splitting:
+				case !imported.IsLazy() || !splitting:
 					visit(imported.Path)
 				case byModule[imported.Path] != nil:
 					byModule[imported.Path].importers = append(byModule[imported.Path].importers, r)

@@ -9,6 +9,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/metafile"
 	"github.com/esvue/esvue/plugin"
 )
 
@@ -101,7 +102,7 @@ func (l *loader) bundleWorker(importer *plugin.Module, file string) (*asset, err
 	if len(result.Errors) > 0 {
 		return nil, errorOf(result.Errors)
 	}
-	graph, err := decodeMetafile(result.Metafile)
+	graph, err := metafile.Parse(result.Metafile)
 	if err != nil {
 		return nil, err
 	}

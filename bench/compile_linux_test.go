@@ -11,23 +11,21 @@ import (
 	"testing"
 
 	"github.com/esvue/esvue/internal/testkit"
-	"github.com/esvue/esvue/sfc"
 )
 
-// published copies the sources of three component libraries, and returns their components' text by path.
-func published(b *testing.B) (dir string, components map[string]string) {
-	dir, packages := workspace(b)
-	for _, library := range []string{"reka-ui/src", "primevue", "buefy/src"} {
+// copyLibraries copies the sources of component libraries into a project.
+func copyLibraries(b *testing.B, dir, packages string, libraries ...string) {
+	for _, library := range libraries {
 		check(b, os.CopyFS(filepath.Join(dir, library), os.DirFS(filepath.Join(packages, library))))
 	}
 	testkit.Write(b, dir, "tsconfig.json", `{ "compilerOptions": { "moduleResolution": "bundler", "paths": { "@/*": ["./reka-ui/src/*"] } } }`)
-	components = map[string]string{}
-	for name, text := range testkit.Files(b, dir) {
-		if strings.HasSuffix(name, ".vue") {
-			components[filepath.Join(dir, name)] = text
-		}
-	}
-	return dir, components
+}
+
+// published makes a project of three libraries, and returns their components' text by path.
+func published(b *testing.B) (dir string, components map[string]string) {
+	dir, packages := workspace(b)
+	copyLibraries(b, dir, packages, "reka-ui/src", "primevue", "buefy/src")
+	return dir, componentsIn(b, dir)
 }
 
 func BenchmarkCompile(b *testing.B) {
@@ -59,21 +57,15 @@ func BenchmarkCompile(b *testing.B) {
 	})
 }
 
-// BenchmarkLibrary calls sfc.Compile on one goroutine, with a new cache of types for each round.
+// BenchmarkLibrary compares the modes of sfc.Compile on real components.
 func BenchmarkLibrary(b *testing.B) {
 	_, components := published(b)
 	var contenders []contender
-	for _, f := range features {
-		contenders = append(contenders, contender{f.name, call(func() {
-			options := f.options
-			options.Types = new(sfc.TypeCache)
-			for options.Filename = range components {
-				result := sfc.Compile(components[options.Filename], options)
-				if check(b, result.Diagnostics.Err()); options.SourceMap {
-					result.SourceMap(options.Filename)
-				}
-			}
-		})})
+	for _, m := range modes {
+		contenders = append(contenders, contender{m.name, compiling(b, components, m.options, false)})
+		if m.options.SourceMap {
+			contenders = append(contenders, contender{m.name + "-as-JSON", compiling(b, components, m.options, true)})
+		}
 	}
 	race(b, contenders...)
 }

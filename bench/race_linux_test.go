@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"syscall"
 	"testing"
@@ -53,6 +54,9 @@ func millisecondsSince(start time.Time) float64 {
 
 // process times a whole process, whose output is dropped.
 func process(b *testing.B, dir string, env []string, program string, args ...string) trial {
+	// A child's peak memory starts at its parent's, so that is brought down first.
+	debug.FreeOSMemory()
+	check(b, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
 	return func() figures {
 		var stderr bytes.Buffer
 		cmd := exec.Command(program, args...)

@@ -12,6 +12,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/app"
+	"github.com/esvue/esvue/internal/metafile"
 )
 
 // loadTime is how long a page that has been sent a bundle may take to connect, and so to keep it.
@@ -106,7 +107,7 @@ func (s *Server) rebuild(idle bool) {
 		s.setErrors(result.Errors)
 		return
 	}
-	meta, err := parseMetafile(result.Metafile)
+	meta, err := metafile.Parse(result.Metafile)
 	if err != nil {
 		s.setErrors(app.Messages(err))
 		return
@@ -138,7 +139,7 @@ func (s *Server) setGraph(next *graph) {
 	s.graph = next
 }
 
-func (s *Server) newBundle(site *site, meta metafile, outputs []api.OutputFile) *bundle {
+func (s *Server) newBundle(site *site, meta *metafile.Graph, outputs []api.OutputFile) *bundle {
 	s.builds++
 	b := &bundle{
 		name: s.id + "-" + strconv.Itoa(s.builds), number: s.builds, epoch: s.epoch, revision: s.revision,

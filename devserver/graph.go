@@ -1,32 +1,13 @@
 package devserver
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/esvue/esvue/internal/metafile"
 	"github.com/esvue/esvue/internal/watch"
 )
-
-// A metafile is the part of esbuild's that the server reads.
-type metafile struct {
-	Inputs  map[string]struct{ Imports []metaImport }
-	Outputs map[string]struct {
-		EntryPoint string
-		Imports    []metaImport
-	}
-}
-
-type metaImport struct {
-	Path, Kind, Original string
-	External             bool
-}
-
-func parseMetafile(text string) (meta metafile, err error) {
-	err = json.Unmarshal([]byte(text), &meta)
-	return meta, err
-}
 
 // An edge is one import.
 type edge struct {
@@ -35,11 +16,11 @@ type edge struct {
 }
 
 // edgesOf leaves out external imports, and those that the server has added.
-func edgesOf(imports []metaImport) []edge {
+func edgesOf(imports []metafile.Import) []edge {
 	edges := make([]edge, 0, len(imports))
 	for _, in := range imports {
 		if !in.External && !strings.HasPrefix(in.Original, selfPrefix) && !strings.HasPrefix(in.Original, hotPrefix) {
-			edges = append(edges, edge{in.Original, withoutAttributes(in.Path), in.Kind == "dynamic-import"})
+			edges = append(edges, edge{in.Original, withoutAttributes(in.Path), in.IsLazy()})
 		}
 	}
 	return edges
@@ -69,7 +50,7 @@ type graph struct {
 	unstaged map[string]bool
 }
 
-func newGraph(meta metafile, loads map[string]*load) *graph {
+func newGraph(meta *metafile.Graph, loads map[string]*load) *graph {
 	g := &graph{
 		modules: make(map[string]*module, len(meta.Inputs)),
 		readers: map[string][]*module{}, listers: map[string][]*module{}, stems: map[string]bool{}, unstaged: map[string]bool{},

@@ -10,6 +10,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/metafile"
 )
 
 // Namespaces of the modules that surround a patched one. A path in the last three is a module's id and standInExt.
@@ -53,7 +54,7 @@ func (s *Server) buildPatches(modules []*module, known map[string]string) (map[s
 
 	var result api.BuildResult
 	loads := s.loads.record(known, func() { result = api.Build(options) })
-	meta, err := parseMetafile(result.Metafile)
+	meta, err := metafile.Parse(result.Metafile)
 	if len(result.Errors) > 0 || err != nil {
 		return nil, nil
 	}
@@ -70,7 +71,7 @@ func (s *Server) buildPatches(modules []*module, known map[string]string) (map[s
 			settled: slices.EqualFunc(m.imports, edgesOf(meta.Inputs[m.id].Imports), func(a, b edge) bool {
 				return a.specifier == b.specifier && a.lazy == b.lazy
 			}),
-			runnable: !slices.ContainsFunc(outside, func(in metaImport) bool { return in.Kind != "dynamic-import" }),
+			runnable: !slices.ContainsFunc(outside, func(in metafile.Import) bool { return !in.IsLazy() }),
 		}
 	}
 	return loads, patches
