@@ -59,9 +59,10 @@ func (t token) address() (string, int32) {
 	}
 	start := t.end() - int32(len(text))
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == closer {
+		case closer:
 			text = text[:i]
 		}
 	}
