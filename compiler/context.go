@@ -105,7 +105,7 @@ func (c *Context) Replace(n *Node) {
 		c.Error(n.Span, "a transform can replace only a child that is still in the tree")
 		return
 	}
-	c.parent.Children[c.index], c.current = n, n
+	c.parent.Children[c.index], c.current, c.knowsIfChain = n, n, false
 }
 
 // Remove takes the current node, or a sibling of it, out of the tree.
@@ -126,7 +126,19 @@ func (c *Context) Remove(n *Node) {
 	if at <= c.index {
 		c.index--
 	}
-	c.parent.Children = slices.Delete(c.parent.Children, at, at+1)
+	c.deleteSiblings(at, at+1)
+	c.knowsIfChain = false
+}
+
+// deleteSiblings closes the gap from its shorter side, so that a long chain of v-else-if does not move the rest each time.
+func (c *Context) deleteSiblings(from, to int) {
+	siblings := c.parent.Children
+	if from < len(siblings)-to {
+		copy(siblings[to-from:], siblings[:from])
+		c.parent.Children = siblings[to-from:]
+	} else {
+		c.parent.Children = slices.Delete(siblings, from, to)
+	}
 }
 
 // Helper imports an export of Vue's runtime, such as "toDisplayString", and returns its name in generated code.

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/esvue/esvue/diag"
@@ -101,6 +102,10 @@ type reporter struct {
 
 func (r *reporter) fail(p *problem, span diag.Span, details ...string) {
 	r.report(diag.Diagnostic{Span: span, Code: p.code, Message: p.message + strings.Join(details, "")})
+}
+
+func (r *reporter) failBranches(span diag.Span) {
+	r.fail(&errLimit, span, "more than ", strconv.Itoa(maxBranches), " branches of v-if lead here")
 }
 
 func (r *reporter) report(d diag.Diagnostic) {

@@ -336,7 +336,7 @@ func (g *generator) writeConditional(e *Expr) {
 func (g *generator) enterBranch(e *Expr) {
 	if g.branches++; g.branches > maxBranches && g.limit > 0 {
 		g.limit = 0
-		g.fail(&errLimit, e.Items[0].Span, "more than ", strconv.Itoa(maxBranches), " branches of v-if lead here")
+		g.failBranches(e.Items[0].Span)
 	}
 }
 

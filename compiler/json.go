@@ -2,19 +2,35 @@ package compiler
 
 import (
 	"encoding/json"
+	"fmt"
 
 	"github.com/esvue/esvue/diag"
 )
 
 // MarshalJSON writes the tree for people and tools to read, with Vue's names for the types of node.
 func (a *AST) MarshalJSON() ([]byte, error) {
-	return json.Marshal(struct {
+	w := new(describer)
+	tree := struct {
 		*nodeJSON
 		Components []string    `json:"components,omitempty"`
 		Directives []string    `json:"directives,omitempty"`
 		Imports    []string    `json:"imports,omitempty"`
 		Hoists     []*exprJSON `json:"hoists,omitempty"`
-	}{describeNode(a.Root), a.Components, a.Directives, a.Imports, describeAll(a.Hoists, describeExpr)})
+	}{w.node(a.Root), a.Components, a.Directives, a.Imports, describeAll(a.Hoists, w.expr)}
+	if w.tooDeep {
+		return nil, fmt.Errorf("the tree's code nests deeper than the limit of %d for JSON", maxJSONDepth)
+	}
+	return json.Marshal(tree)
+}
+
+// maxJSONDepth is all that encoding/json accepts, which finds that out only after it has recursed through everything.
+// On the server each v-else-if is one level deeper.
+const maxJSONDepth = 5000
+
+// A describer turns a tree into its JSON form.
+type describer struct {
+	depth   int // of expressions
+	tooDeep bool
 }
 
 type nodeJSON struct {
@@ -73,28 +89,28 @@ func describeAll[T, D any](items []*T, describe func(*T) *D) []*D {
 	return described
 }
 
-func describeNode(n *Node) *nodeJSON {
+func (w *describer) node(n *Node) *nodeJSON {
 	d := &nodeJSON{
-		Type: n.Type.String(), Span: n.Span, Tag: n.Tag, Content: n.Content, Exp: describeExpr(n.Exp),
-		Children: describeAll(n.Children, describeNode),
+		Type: n.Type.String(), Span: n.Span, Tag: n.Tag, Content: n.Content, Exp: w.expr(n.Exp),
+		Children: describeAll(n.Children, w.node),
 	}
 	// The code of an If or a For holds that of its children, and would repeat it at each level.
 	if n.Type != If && n.Type != For {
-		d.Codegen = describeExpr(n.Codegen)
+		d.Codegen = w.expr(n.Codegen)
 	}
 	if n.Type == Element {
 		d.TagType = [...]string{"ELEMENT", "COMPONENT", "SLOT", "TEMPLATE"}[n.TagType]
 		d.Namespace = [...]string{"HTML", "SVG", "MATH_ML"}[n.Namespace]
-		d.Props = describeAll(n.Props, describeProp)
+		d.Props = describeAll(n.Props, w.prop)
 	}
 	if l := n.Loop; l != nil {
-		d.Loop = &loopJSON{describeExpr(l.Source), describeExpr(l.Value), describeExpr(l.Key), describeExpr(l.Index)}
+		d.Loop = &loopJSON{w.expr(l.Source), w.expr(l.Value), w.expr(l.Key), w.expr(l.Index)}
 	}
 	return d
 }
 
-func describeProp(p *Prop) *propJSON {
-	d := &propJSON{Type: "ATTRIBUTE", Span: p.Span, Name: p.Name, Arg: describeExpr(p.Arg), Exp: describeExpr(p.Exp), Modifiers: p.Modifiers}
+func (w *describer) prop(p *Prop) *propJSON {
+	d := &propJSON{Type: "ATTRIBUTE", Span: p.Span, Name: p.Name, Arg: w.expr(p.Arg), Exp: w.expr(p.Exp), Modifiers: p.Modifiers}
 	if p.IsDirective {
 		d.Type = "DIRECTIVE"
 	} else if p.HasValue {
@@ -103,11 +119,13 @@ func describeProp(p *Prop) *propJSON {
 	return d
 }
 
-func describeExpr(e *Expr) *exprJSON {
-	if e == nil {
+func (w *describer) expr(e *Expr) *exprJSON {
+	if w.tooDeep = w.tooDeep || w.depth > maxJSONDepth; e == nil || w.tooDeep {
 		return nil
 	}
-	d := &exprJSON{Content: e.Content, Static: e.Static, ConstType: e.ConstType, Items: describeAll(e.Items, describeExpr)}
+	w.depth++
+	defer func() { w.depth-- }()
+	d := &exprJSON{Content: e.Content, Static: e.Static, ConstType: e.ConstType, Items: describeAll(e.Items, w.expr)}
 	d.Type = [...]string{
 		"SIMPLE_EXPRESSION", "COMPOUND_EXPRESSION", "RAW_CODE", "VNODE_CALL", "JS_CALL_EXPRESSION", "JS_OBJECT_EXPRESSION",
 		"JS_ARRAY_EXPRESSION", "JS_FUNCTION_EXPRESSION", "JS_CONDITIONAL_EXPRESSION", "JS_CACHE_EXPRESSION",

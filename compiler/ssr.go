@@ -93,7 +93,7 @@ func (c *Context) injectFallthroughAttrs(n *Node) {
 	isWrapper := n.is(Component) && (domComponent(n.Tag) == hTransition || coreComponent(n.Tag) == hKeepAlive)
 	switch {
 	case n.Type == IfBranch && soleChild(n) != nil:
-		if !c.knowsIfChain || c.hasUsers {
+		if !c.knowsIfChain {
 			c.knowsIfChain, c.isOneIfChain = true, isOneIfChain(c.parent.Children)
 		}
 		if !c.isOneIfChain {

@@ -254,7 +254,8 @@ var movedBranch, droppedTag = Node{Type: removed}, Node{Type: removed}
 func (c *Context) drop(first int, placeholder *Node) {
 	c.current = nil
 	if c.hasUsers { // they must not meet a placeholder
-		c.parent.Children, c.index = slices.Delete(c.parent.Children, first, c.index+1), first-1
+		c.deleteSiblings(first, c.index+1)
+		c.index = first - 1
 		return
 	}
 	for i := first; i <= c.index; i++ {

@@ -246,6 +246,13 @@ func TestMemoryIsLinear(t *testing.T) {
 	}
 }
 
+func TestDeepCodeIsNotWrittenAsJSON(t *testing.T) {
+	ast := compiler.Compile(`<p v-if="a"/>`+strings.Repeat(`<p v-else-if="a"/>`, 6000), compiler.Options{SSR: true}).AST
+	if _, err := ast.MarshalJSON(); err == nil || !strings.Contains(err.Error(), "limit of 5000") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	var attributes strings.Builder
 	for i := range 1001 {
@@ -259,6 +266,7 @@ func TestLimits(t *testing.T) {
 		"attributes":           {source: "<p" + attributes.String() + "/>"},
 		"assignments":          {`<p @a="` + strings.Repeat("loose = ", 60) + `1"/>`, compiler.Options{Module: true, Inline: true, Bindings: setupBindings}},
 		"branches":             {source: `<p v-if="a"/>` + strings.Repeat(`<p v-else-if="a"/>`, 10_000)},
+		"far more branches":    {source: `<p v-if="a"/>` + strings.Repeat(`<p v-else-if="a"/>`, 20_000)},
 		"branches in branches": {source: strings.Repeat(`<p v-if="a"/>`+strings.Repeat(`<p v-else-if="a"/>`, 4000)+"<i v-else>", 3) + "</i></i></i>"},
 		"server's branches":    {`<p v-if="a"/>` + strings.Repeat(`<p v-else-if="a"/>`, 10_000), compiler.Options{SSR: true}},
 		"many assignments":     {strings.Repeat(`<p @a="`+strings.Repeat("loose = ", 11)+`1"/>`, 1000), compiler.Options{Module: true, Inline: true, Bindings: setupBindings}},

@@ -49,6 +49,11 @@ func (c *Context) attachBranch(n, branch *Node) {
 	if ifNode.Children[len(ifNode.Children)-1].Exp == nil {
 		c.fail(&errElseAlone, n.Span)
 	}
+	if len(ifNode.Children) > maxBranches { // the generator would say so, but only after the rest has been walked
+		c.failBranches(n.Span)
+		c.parent.Children, c.current = siblings[:c.index], nil
+		return
+	}
 	c.checkBranchKey(ifNode.Children[len(ifNode.Children)-1], branch)
 
 	// Development keeps the comments between branches, but not where they would be a second child of <Transition>.

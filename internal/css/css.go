@@ -19,8 +19,8 @@ import (
 
 // Limits on input.
 const (
-	// MaxSize is the largest sheet, in bytes.
-	MaxSize = 32 << 20
+	// maxSize is the largest sheet, in bytes.
+	maxSize = 32 << 20
 	// maxNesting bounds blocks in blocks, selectors in selectors, and modules that import modules.
 	maxNesting = 256
 	// maxBrackets bounds brackets in brackets, which we only skip, but on which a bundler recurses.
@@ -123,8 +123,8 @@ func open(file *diag.File, options Options) *sheet {
 	if options.Scoped {
 		s.attribute = "[data-v-" + options.ID + "]"
 	}
-	if len(s.source) > MaxSize {
-		s.report(codeLimit, diag.Span{}, "the style sheet is larger than the limit of "+strconv.Itoa(MaxSize>>20)+" MB")
+	if len(s.source) > maxSize {
+		s.report(codeLimit, diag.Span{}, "the style sheet is larger than the limit of "+strconv.Itoa(maxSize>>20)+" MB")
 		return s
 	}
 	if s.diagnostics = charset.Check(file); s.diagnostics != nil {

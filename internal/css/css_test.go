@@ -173,7 +173,7 @@ func TestLimits(t *testing.T) {
 		return importer + "x", `.a { composes: a from "next" }`, nil
 	}
 	for name, source := range map[string]string{
-		"size":      strings.Repeat(" ", MaxSize+1),
+		"size":      strings.Repeat(" ", maxSize+1),
 		"blocks":    strings.Repeat("a{", 1000),
 		"selectors": strings.Repeat(":is(", 1000) + strings.Repeat(")", 1000) + "{}",
 		"brackets":  "a{b:" + strings.Repeat("([)]", 100_000),

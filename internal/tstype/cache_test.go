@@ -154,7 +154,7 @@ func TestSearchesCountAsSteps(t *testing.T) {
 		"type parameters": "type T<" + numbered("P%d = 1,", 1000) + "> = 1",
 	} {
 		_, errors, _ := mustParse(t, "long.ts", declaration+props).describe(tstype.NewCache(tstype.Options{}))
-		if len(errors) != 1 || errors[0].Code != tstype.CodeLimit {
+		if len(errors) != 1 || errors[0].Code != "TYPE_LIMIT" {
 			t.Errorf("%s: got %v", name, errors)
 		}
 	}

@@ -7,10 +7,10 @@ import (
 	"github.com/esvue/esvue/diag"
 )
 
-// Codes of this package's diagnostics.
+// The codes of this package's diagnostics.
 const (
-	CodeUnresolved diag.Code = "TYPE_UNRESOLVED"
-	CodeLimit      diag.Code = "TYPE_LIMIT"
+	codeUnresolved diag.Code = "TYPE_UNRESOLVED"
+	codeLimit      diag.Code = "TYPE_LIMIT"
 )
 
 const (
@@ -33,7 +33,7 @@ type failure struct {
 }
 
 func fail(at typ, format, detail string) *failure {
-	f := &failure{file: at.scope.source.file, code: CodeUnresolved, format: format, detail: detail}
+	f := &failure{file: at.scope.source.file, code: codeUnresolved, format: format, detail: detail}
 	if at.node != nil {
 		f.span = diag.Span{Start: at.node.Start, End: at.node.End}
 	}
@@ -52,7 +52,7 @@ func failType(at typ, format string) *failure {
 
 func overLimit(at typ, format string, limit int) *failure {
 	f := fail(at, format, fmt.Sprint(limit))
-	f.code = CodeLimit
+	f.code = codeLimit
 	return f
 }
 
@@ -69,7 +69,7 @@ func (f *failure) diagnostic(root typ) diag.Diagnostic {
 	if component := root.scope.source.file; f.file != component {
 		message += fmt.Sprintf(" (needed by %s:%d)", component.Name, component.Position(root.node.Start).Line)
 	}
-	if f.inBase && f.code != CodeLimit {
+	if f.inBase && f.code != codeLimit {
 		message += "; to treat a base type's members as plain attributes, write /* @vue-ignore */ after \"extends\""
 	}
 	return diag.Diagnostic{File: f.file, Span: f.span, Code: f.code, Message: message}

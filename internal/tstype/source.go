@@ -59,7 +59,7 @@ func (s *source) ignores(node *js.Node) bool { return s.ignored != nil && s.igno
 func brokenSource(file *diag.File, offset int, reason string) *source {
 	s := emptySource(file)
 	at := int32(min(offset, len(file.Text)))
-	s.broken = &failure{file: file, span: diag.Span{Start: at, End: at}, code: CodeUnresolved, format: "%s", detail: reason}
+	s.broken = &failure{file: file, span: diag.Span{Start: at, End: at}, code: codeUnresolved, format: "%s", detail: reason}
 	return s
 }
 
