@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/esvue/esvue/internal/paths"
 )
 
 // normalizeAliases makes relative replacements absolute, and reads "@/" → "src/" as "@" → "src".
@@ -17,7 +19,7 @@ func normalizeAliases(aliases []Alias, root string) []Alias {
 		if alias.Pattern == nil && len(alias.Find) > 1 && strings.HasSuffix(alias.Find, "/") && endsInSlash {
 			alias.Find, target, endsInSlash = strings.TrimSuffix(alias.Find, "/"), strings.TrimSuffix(target, "/"), false
 		}
-		if isRelative(target) {
+		if paths.IsRelativeImport(target) {
 			target = path.Join(filepath.ToSlash(root), target)
 			if endsInSlash {
 				target += "/"
@@ -75,9 +77,4 @@ func nativeAliases(aliases []Alias) map[string]string {
 		}
 	}
 	return native
-}
-
-func isRelative(specifier string) bool {
-	first, _, _ := strings.Cut(specifier, "/")
-	return first == "." || first == ".."
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/charset"
 	"github.com/esvue/esvue/internal/dotenv"
+	"github.com/esvue/esvue/internal/loaders"
 	"github.com/esvue/esvue/internal/node"
 	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/preprocess"
@@ -80,9 +81,7 @@ func checkConfigFile(path, text string) error {
 	if err := charset.Check(&diag.File{Name: path, Text: text}).Err(); err != nil && !packagejson.InNodeModules(path) {
 		return err
 	}
-	// The loaders that the caller chose do not apply to a config.
-	usual := loader{Project: new(Project)}
-	return checkNesting(&plugin.Module{Path: path, Code: text, Loader: usual.loaderOf(path)})
+	return checkNesting(&plugin.Module{Path: path, Code: text, Loader: loaders.OfFile(path)})
 }
 
 // overrides returns what the caller chose of the settings that plugins act on.

@@ -201,6 +201,26 @@ func TestConfigsAreCheckedBeforeTheyAreBundled(t *testing.T) {
 	}
 }
 
+func TestBackslashesInTsconfig(t *testing.T) {
+	for _, config := range []string{
+		`{ "compilerOptions": { "paths": { "@/*": [".\\src\\@\\*"] } } }`,
+		`{ "compilerOptions": { "baseUrl": ".\\src" } }`,
+		`{ "files": [], "references": [{ "path": ".\\config\\app.json" }] }`,
+		`{ "extends": ".\\config\\app.json" }`,
+	} {
+		root := testkit.Dir(t, smallApp+`-- config/app.json --
+{ "include": ["..\\src"], "compilerOptions": { "paths": { "@/*": ["..\\src\\@\\*"] } } }
+-- src/@/word.ts --
+console.log("found")
+-- tsconfig.json --
+`+config)
+		testkit.Write(t, root, "src/main.js", "import '@/word'; import('@/word.ts')")
+		if err := Build(Options{Root: root}).Err(); err != nil {
+			t.Errorf("%s: %v", config, err)
+		}
+	}
+}
+
 func TestAnOldTargetKeepsLazyChunks(t *testing.T) {
 	testkit.Program(t, "node")
 	page := visit(t, Options{Root: testkit.Dir(t, `

@@ -28,7 +28,12 @@ func (p *Project) readEnv() error {
 	for name, value := range loaded.Public {
 		p.env[name] = js.Quote(value)
 	}
-	p.production = p.dev == nil && cmp.Or(os.Getenv("NODE_ENV"), loaded.NodeEnv) != "development"
+	switch given := os.Getenv("NODE_ENV"); {
+	case p.dev != nil, given == "" && loaded.NodeEnv == "development":
+		p.nodeEnv = "development"
+	default:
+		p.nodeEnv = cmp.Or(given, "production")
+	}
 	return nil
 }
 
@@ -44,14 +49,8 @@ func (p *Project) define(build *api.BuildOptions) {
 		}
 	}
 
-	if value, ok := define["process.env.NODE_ENV"]; ok {
-		p.production = textOf(value) == "production"
-	}
-	nodeEnv := `"development"`
-	if p.production {
-		nodeEnv = `"production"`
-	}
-	fallback("process.env.NODE_ENV", nodeEnv)
+	fallback("process.env.NODE_ENV", js.Quote(p.nodeEnv))
+	p.production = textOf(define["process.env.NODE_ENV"]) == "production"
 	if build.Platform == api.PlatformBrowser && build.Packages != api.PackagesExternal {
 		for _, env := range []string{"process.env", "global.process.env", "globalThis.process.env"} {
 			fallback(env, "{}")

@@ -159,6 +159,7 @@ func (p *Project) chooseTsconfig(pluginResolves bool) string {
 	configs := cache.Project(root)
 	for _, config := range configs {
 		p.configFiles = append(p.configFiles, config.Sources...)
+		p.backslashes = p.backslashes || config.Backslashes
 	}
 	if len(configs) == 0 || len(configs) == 1 && !pluginResolves {
 		return ""

@@ -7,6 +7,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/preprocess"
 )
 
@@ -65,13 +66,13 @@ func (l *loader) resolveImport(args api.OnResolveArgs) (api.OnResolveResult, err
 		found.pure = false
 	case alias != nil && (alias.Pattern != nil || l.esbuild.Alias[alias.Find] == ""):
 		found = l.resolver.resolveAliased(specifier, args.Importer, args.ResolveDir, args.Kind)
-	case alias != nil, isRelative(specifier), args.Kind == api.ResolveEntryPoint:
+	case alias != nil, paths.IsRelativeImport(specifier), args.Kind == api.ResolveEntryPoint:
 	case isRemote(specifier):
 	case strings.HasPrefix(specifier, "/"):
 		return l.resolveFromRoot(specifier, args.Importer), nil
 	case l.esbuild.Platform == api.PlatformBrowser && isNodeBuiltin(specifier):
 		return l.resolveBuiltin(args), nil
-	case l.hasOtherTsconfig(args.Importer):
+	case l.esbuildMissesPaths(args.Importer):
 		found = l.resolver.probe(l.resolver.candidates(specifier, args.Importer, args.ResolveDir, args.Kind))
 	}
 	return found.result(), nil
@@ -106,13 +107,13 @@ func (l *loader) declaresSideEffects(dir string) bool {
 	return around != nil && around.Field("sideEffects").Kind() != 0
 }
 
-// hasOtherTsconfig reports whether a file's config is not the one that esbuild was told to use for all.
-func (l *loader) hasOtherTsconfig(file string) bool {
-	if l.esbuild.Tsconfig == "" || !filepath.IsAbs(file) || l.inPackage(file) {
+// esbuildMissesPaths reports whether a file's config has backslashes, or is not the one that esbuild was told to use for all.
+func (l *loader) esbuildMissesPaths(file string) bool {
+	if l.esbuild.Tsconfig == "" && !l.backslashes || !filepath.IsAbs(file) || l.inPackage(file) {
 		return false
 	}
 	config := l.disk.Load().tsconfigs.For(file)
-	return config != nil && config.Path != l.esbuild.Tsconfig
+	return config != nil && (config.Backslashes || l.esbuild.Tsconfig != "" && config.Path != l.esbuild.Tsconfig)
 }
 
 // resolveID turns a plugin's id into a file or a virtual module.

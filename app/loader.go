@@ -324,21 +324,8 @@ func spanOf(start, end int) diag.Span {
 
 // loaderOf returns the loader that the caller chose for a file's extension, or else its kind of script or JSON.
 func (l *loader) loaderOf(file string) api.Loader {
-	extension := filepath.Ext(file)
-	if loader, ok := l.esbuild.Loader[extension]; ok {
+	if loader, ok := l.esbuild.Loader[filepath.Ext(file)]; ok {
 		return loader
 	}
-	switch extension {
-	case ".js", ".mjs", ".cjs":
-		return api.LoaderJS
-	case ".ts", ".mts", ".cts":
-		return api.LoaderTS
-	case ".jsx":
-		return api.LoaderJSX
-	case ".tsx":
-		return api.LoaderTSX
-	case ".json":
-		return api.LoaderJSON
-	}
-	return api.LoaderNone
+	return loaders.OfFile(file)
 }

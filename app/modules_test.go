@@ -221,3 +221,31 @@ p { background: url("#icons/a.svg#part"), url("#art/a.svg"); fill: url(#own); st
 	wantEqual(t, withoutHashes(contentsOf(t, result, "assets/index-#.css")),
 		"p{background:url(/assets/a-#.svg#part),url(/assets/a-#.svg);fill:url(#own);stroke:url(#no/file)}\n")
 }
+
+func TestImportedSheetInAFolderWithURLCharacters(t *testing.T) {
+	result := mustBuild(t, Options{AssetsInlineLimit: -1, Root: testkit.Dir(t, `
+-- index.html --
+<link rel="stylesheet" href="main.css">
+-- main.css --
+@import "./c# 100%25/theme.css";
+-- c# 100%25/theme.css --
+p { background: url(a.svg) }
+-- c# 100%25/a.svg --
+<svg/>
+`)})
+	wantEqual(t, withoutHashes(contentsOf(t, result, "assets/index-#.css")), "p{background:url(/assets/a-#.svg)}\n")
+}
+
+func TestNodeEnvAndAnEmptyListOfPrefixes(t *testing.T) {
+	testkit.Program(t, "node")
+	t.Setenv("NODE_ENV", "staging")
+	result := mustBuild(t, Options{Root: testkit.Dir(t, `
+-- index.html --
+<script type="module">console.log(process.env.NODE_ENV, import.meta.env.DEV, import.meta.env.VITE_A)</script>
+-- .env --
+VITE_A=private
+-- vite.config.mjs --
+export default { envPrefix: [] }
+`)})
+	wantEqual(t, contentsOf(t, result, "assets/index-#.js"), `console.log("staging",!0,void 0);`+"\n")
+}

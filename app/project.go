@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/preprocess"
 )
 
@@ -24,7 +24,8 @@ type Project struct {
 	dev          *DevStages // nil unless opened for development
 	hooks        hooks
 	styleOptions preprocess.Options
-	production   bool              // NODE_ENV is "production"
+	nodeEnv      string
+	production   bool              // nodeEnv, or a definition in its place, is "production"
 	anywhere     bool              // nothing says where the entries will be served, so they find their assets by relative URLs
 	env          map[string]string // import.meta.env, as JavaScript expressions
 	ownEnv       bool              // Define replaces import.meta.env as a whole
@@ -40,6 +41,7 @@ type Project struct {
 	closers      []func() error
 
 	literalAbsoluteURLs bool // the config keeps a template's absolute URLs from becoming imports
+	backslashes         bool // one of the project's tsconfigs has them
 
 	building sync.Mutex // held by Build, which starts the store afresh
 	writing  sync.Mutex // held while output is put in place, and guards closed
@@ -64,7 +66,7 @@ func open(options Options, dev *DevStages) (*Project, error) {
 
 func (p *Project) setUp() (err error) {
 	defer recoverAs(&err)
-	if p.options.Root, err = realFolder(p.options.Root); err != nil {
+	if p.options.Root, err = paths.RealFolder(p.options.Root); err != nil {
 		return err
 	}
 	if p.options.Install {
@@ -80,7 +82,7 @@ func (p *Project) setUp() (err error) {
 	if err := p.readConfig(); err != nil {
 		return err
 	}
-	if p.options.Root, err = realFolder(p.options.Root); err != nil {
+	if p.options.Root, err = paths.RealFolder(p.options.Root); err != nil {
 		return err
 	}
 	p.fillDefaults()
@@ -97,18 +99,6 @@ func (p *Project) setUp() (err error) {
 		return p.hooks.start()
 	}
 	return nil
-}
-
-// realFolder makes a path absolute and follows its links, as esbuild does for the files inside.
-func realFolder(path string) (string, error) {
-	folder, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-		return "", fmt.Errorf("there is no folder %s", folder)
-	}
-	return filepath.EvalSymlinks(folder)
 }
 
 func (p *Project) fillDefaults() {
@@ -134,7 +124,7 @@ func (p *Project) fillDefaults() {
 	if o.NoPublicDir {
 		o.PublicDir = ""
 	}
-	if len(o.EnvPrefix) == 0 {
+	if o.EnvPrefix == nil {
 		o.EnvPrefix = []string{"VITE_"}
 	}
 	o.AssetsDir = cmp.Or(o.AssetsDir, "assets")
@@ -162,10 +152,7 @@ func (p *Project) relative(file string) string {
 	if rest, ok := strings.CutPrefix(file, p.options.Root); ok && rest != "" && os.IsPathSeparator(rest[0]) {
 		return filepath.ToSlash(rest[1:])
 	}
-	if path, err := filepath.Rel(p.options.Root, file); err == nil {
-		return filepath.ToSlash(path)
-	}
-	return filepath.ToSlash(file)
+	return paths.Relative(p.options.Root, file)
 }
 
 // Options returns the project's settings, with the config's and the defaults filled in, and absolute folders.

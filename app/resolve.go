@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/paths"
 )
 
 // A resolver finds files for the stages, and for the imports that esbuild cannot resolve alone. It tries the likely
@@ -87,7 +89,7 @@ func (r *resolver) candidates(specifier, importer, dir string, kind api.ResolveK
 		return []string{join(r.project.options.Root), specifier}
 	case filepath.IsAbs(specifier):
 		return []string{specifier}
-	case isRelative(specifier):
+	case paths.IsRelativeImport(specifier):
 		return []string{join(dir)}
 	}
 	var paths []string

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -127,10 +126,4 @@ func digest(texts ...string) string {
 // inPackage reports whether a file belongs to an installed package. Root itself may lie in node_modules.
 func (p *Project) inPackage(path string) bool {
 	return packagejson.InNodeModules(strings.TrimPrefix(path, p.options.Root))
-}
-
-// contains reports whether path is the folder dir, or is inside it.
-func contains(dir, path string) bool {
-	rest, err := filepath.Rel(dir, path)
-	return err == nil && (rest == "." || filepath.IsLocal(rest))
 }

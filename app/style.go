@@ -13,6 +13,7 @@ import (
 
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/splice"
 	"github.com/esvue/esvue/plugin"
@@ -34,7 +35,7 @@ type preprocessed struct {
 }
 
 func (p preprocessed) dependsOn(path string) bool {
-	return slices.Contains(p.Files, path) || slices.ContainsFunc(p.Dirs, func(dir string) bool { return contains(dir, path) })
+	return slices.Contains(p.Files, path) || slices.ContainsFunc(p.Dirs, func(dir string) bool { return paths.Within(dir, path) })
 }
 
 func (p *Project) startStyles() {

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/esvue/esvue/internal/paths"
 )
 
 // stagingPrefix begins the names, at the top of Outdir, under which files wait until all are written.
@@ -116,10 +118,10 @@ func (p *Project) checkOutdir(outdir string, files []File) error {
 	}
 	sources := append(p.store.files.keys(), p.configFiles...)
 	if p.esbuild.Outfile == "" {
-		if contains(outdir, p.options.Root) {
+		if paths.Within(outdir, p.options.Root) {
 			return refuse("the project itself")
 		}
-		if public := p.options.PublicDir; public != "" && !p.buildsEntries() && exists(public) && contains(outdir, realPath(public)) {
+		if public := p.options.PublicDir; public != "" && !p.buildsEntries() && exists(public) && paths.Within(outdir, realPath(public)) {
 			return refuse("the public folder")
 		}
 		prefix := outdir + string(filepath.Separator)
@@ -217,7 +219,7 @@ func isHashed(name string) bool {
 
 // removeStale deletes what earlier builds left. Go files and Git's stay: they are how a folder is embedded and kept.
 func (p *Project) removeStale(outdir string, files []File) error {
-	if p.options.KeepOutdir || p.buildsEntries() || !contains(p.options.Root, outdir) || p.inPackage(outdir) {
+	if p.options.KeepOutdir || p.buildsEntries() || !paths.Within(p.options.Root, outdir) || p.inPackage(outdir) {
 		return nil
 	}
 	own := pathSet(files)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/watch"
 )
 
@@ -135,7 +136,7 @@ func (s *Server) isConfig(path string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(s.config, func(file string) bool { return watch.Within(path, file) })
+	return slices.ContainsFunc(s.config, func(file string) bool { return paths.Within(path, file) })
 }
 
 // A change is what a batch of files calls for.
@@ -149,7 +150,7 @@ func (s *Server) assess(c *change, path string) {
 	site := s.site.Load()
 	info, err := os.Stat(path)
 	isFile := err == nil && !info.IsDir()
-	if public := site.settings.PublicDir; public != "" && watch.Within(public, path) && !isScratch(path) {
+	if public := site.settings.PublicDir; public != "" && paths.Within(public, path) && !isScratch(path) {
 		c.reload = true
 	}
 	if _, known := site.pages[site.nameOf(path)]; known && isPage(path) || filepath.Base(path) == "package.json" {
@@ -164,7 +165,7 @@ func (s *Server) assess(c *change, path string) {
 		}
 	}
 	switch {
-	case s.graph.unstaged[relative(s.loads.root, path)]:
+	case s.graph.unstaged[paths.Relative(s.loads.root, path)]:
 		c.reload = true
 	case isFile && s.isRead(path):
 	case s.isRead(path) || s.graph.stems[stem(path)] || s.graph.stems[path]:

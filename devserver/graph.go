@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/internal/metafile"
-	"github.com/esvue/esvue/internal/watch"
+	"github.com/esvue/esvue/internal/paths"
 )
 
 // An edge is one import.
@@ -107,7 +107,7 @@ func stem(file string) string {
 func (g *graph) madeFrom(file string) []*module {
 	modules := slices.Clone(g.readers[file])
 	for dir, listers := range g.listers {
-		if watch.Within(dir, file) {
+		if paths.Within(dir, file) {
 			modules = append(modules, listers...)
 		}
 	}
@@ -191,7 +191,7 @@ func (m *module) resolve(specifier string) string {
 func (g *graph) readsBeneath(dir string) bool {
 	for _, index := range []map[string][]*module{g.readers, g.listers} {
 		for path := range index {
-			if watch.Within(dir, path) {
+			if paths.Within(dir, path) {
 				return true
 			}
 		}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/app"
-	"github.com/esvue/esvue/internal/watch"
+	"github.com/esvue/esvue/internal/paths"
 )
 
 // checkRequest keeps other sites that the browser has open from reading the project or using its proxies.
@@ -59,5 +59,5 @@ func isSecret(name string) bool {
 func staysInside(file, dir string) bool {
 	file, fileErr := filepath.EvalSymlinks(file)
 	dir, dirErr := filepath.EvalSymlinks(dir)
-	return fileErr == nil && dirErr == nil && watch.Within(dir, file) && !isSecret(file[len(dir):])
+	return fileErr == nil && dirErr == nil && paths.Within(dir, file) && !isSecret(file[len(dir):])
 }

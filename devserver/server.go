@@ -19,6 +19,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/app"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/watch"
 )
 
@@ -78,7 +79,7 @@ func New(options Options) (*Server, error) {
 	if options.Log == nil {
 		options.Log = os.Stderr
 	}
-	root, err := realRoot(options.App.Root)
+	root, err := paths.RealFolder(options.App.Root)
 	if err != nil {
 		return nil, err
 	}

@@ -2,11 +2,9 @@ package devserver
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"net/url"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,6 +13,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/app"
+	"github.com/esvue/esvue/internal/paths"
 )
 
 const indexPage = "index.html"
@@ -59,7 +58,7 @@ func (s *site) url(name string) string {
 // nameOf returns the name of a page or entry: its path from the root, with forward slashes.
 func (s *site) nameOf(input string) string {
 	if filepath.IsAbs(input) {
-		input = relative(s.settings.Root, input)
+		input = paths.Relative(s.settings.Root, input)
 	}
 	return path.Clean(filepath.ToSlash(input))
 }
@@ -91,23 +90,3 @@ func (s *Server) readPages() (problems []api.Message) {
 }
 
 func (s *site) names() []string { return slices.Sorted(maps.Keys(s.pages)) }
-
-// realRoot follows links, because esbuild names modules by their real paths.
-func realRoot(root string) (string, error) {
-	root, err := filepath.Abs(root)
-	if err != nil {
-		return "", err
-	}
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		return "", fmt.Errorf("the project's root, %s, is not a folder", root)
-	}
-	return filepath.EvalSymlinks(root)
-}
-
-// relative returns a path as esbuild's metafile writes it.
-func relative(root, file string) string {
-	if rel, err := filepath.Rel(root, file); err == nil {
-		file = rel
-	}
-	return filepath.ToSlash(file)
-}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/esvue/esvue/app"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/plugin"
 )
 
@@ -41,7 +42,7 @@ type address struct{ namespace, path, suffix string }
 // id returns the module's name in esbuild's metafile, and so in the graph and in the page.
 func (a address) id(root string) string {
 	if a.namespace == "file" {
-		return relative(root, a.path) + a.suffix
+		return paths.Relative(root, a.path) + a.suffix
 	}
 	return a.namespace + ":" + a.path + a.suffix
 }

@@ -35,7 +35,7 @@ func (b *build) loadComponent(args api.OnLoadArgs) api.OnLoadResult {
 	}
 	b.vueCheck.Do(func() { m.fail(b.checkVue(m.Path)) })
 
-	m.Component, m.Code, m.Loader = &c.component, c.Module, loaderOf(c.Lang)
+	m.Component, m.Code, m.Loader = &c.component, c.Module, loaders.OfFile("."+c.Lang)
 	if m.WantsMap {
 		m.Maps, m.compilerMap = append(m.Maps, c.sourceMap), c.sourceMap
 	}
@@ -137,18 +137,6 @@ func nameFrom(root, path string) string {
 		return name[i+1:]
 	}
 	return name
-}
-
-func loaderOf(lang string) api.Loader {
-	switch lang {
-	case "ts":
-		return api.LoaderTS
-	case "tsx":
-		return api.LoaderTSX
-	case "jsx":
-		return api.LoaderJSX
-	}
-	return api.LoaderJS
 }
 
 // jsxPragma chooses Vue's JSX runtime over esbuild's default, React's, unless the build or the file has chosen.

@@ -140,14 +140,6 @@ func TestNameFrom(t *testing.T) {
 	}
 }
 
-func TestFileURL(t *testing.T) {
-	for path, want := range map[string]string{"/a b/#1%.vue": "file:///a%20b/%231%25.vue", "C:/app/A.vue": "file:///C:/app/A.vue"} {
-		if got := fileURL(filepath.FromSlash(path)); got != want {
-			t.Errorf("%s became %s, want %s", path, got, want)
-		}
-	}
-}
-
 // compileLog notes which files are compiled: the plugin asks CustomElement once for each.
 type compileLog struct {
 	mu    sync.Mutex

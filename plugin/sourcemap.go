@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/loaders"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/sourcemap"
 )
 
@@ -70,9 +70,5 @@ func sourceName(path string) string {
 	if !filepath.IsAbs(path) {
 		return path
 	}
-	return fileURL(path)
-}
-
-func fileURL(path string) string {
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+	return paths.ToURL(path)
 }

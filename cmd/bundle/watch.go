@@ -11,6 +11,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/watch"
 )
 
@@ -51,7 +52,7 @@ func (b *buildCommand) watchProject(ctx context.Context, watcher *watch.Watcher)
 
 	// The tree is watched before the first build reads it, so that no save goes unseen.
 	options := project.Options()
-	isOutput := func(path string) bool { return path == b.metafile || watch.Within(options.Outdir, path) }
+	isOutput := func(path string) bool { return path == b.metafile || paths.Within(options.Outdir, path) }
 	if err := errors.Join(watcher.Tree(options.Root, isOutput), watcher.Files(project.ConfigFiles()...)); err != nil {
 		return err
 	}
@@ -73,7 +74,7 @@ func (b *buildCommand) watchProject(ctx context.Context, watcher *watch.Watcher)
 		}
 		batch = b.nextChange(ctx, watcher, func(path string) bool {
 			return !isOutput(path) && (mayMend(path) || covers(path, files) ||
-				slices.ContainsFunc(dirs, func(dir string) bool { return watch.Within(dir, path) }))
+				slices.ContainsFunc(dirs, func(dir string) bool { return paths.Within(dir, path) }))
 		})
 		reopen := slices.ContainsFunc(batch.Paths, func(path string) bool { return covers(path, project.ConfigFiles()) })
 		if reopen || batch.Err != nil {
@@ -149,5 +150,5 @@ func (c console) writesTo(path string) bool {
 
 // covers reports whether a changed path is one of the files, or a folder above one.
 func covers(changed string, files []string) bool {
-	return slices.ContainsFunc(files, func(file string) bool { return watch.Within(changed, file) })
+	return slices.ContainsFunc(files, func(file string) bool { return paths.Within(changed, file) })
 }

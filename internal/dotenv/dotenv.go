@@ -38,7 +38,7 @@ func Files(dir, mode string) []string {
 // Load reads the files of a mode in dir, or none if dir is empty. The process's environment overrides them.
 // Without prefixes, "VITE_" is the public one. An error in a file is a diag.Diagnostic, which shows none of its values.
 func Load(dir, mode string, prefixes []string) (Env, error) {
-	if len(prefixes) == 0 {
+	if prefixes == nil {
 		prefixes = []string{"VITE_"}
 	}
 	if slices.Contains(prefixes, "") {

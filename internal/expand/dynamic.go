@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/paths"
 )
 
 // A variablePath is a path with variables in it. Each stands for a part of one file's or folder's name.
@@ -66,7 +67,7 @@ func (e *expander) candidates(at *js.Node, p pattern, value func(specifier strin
 	slices.Sort(files)
 	entries := make([]string, len(files))
 	for i, file := range files {
-		entries[i] = js.Quote(p.written+relative(p.dir, file)) + ": " + value(e.specifier(file))
+		entries[i] = js.Quote(p.written+paths.Relative(p.dir, file)) + ": " + value(e.specifier(file))
 	}
 	return entries
 }

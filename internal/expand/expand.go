@@ -14,6 +14,7 @@ import (
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/internal/splice"
 )
@@ -228,18 +229,9 @@ func (e *expander) importAtTop(specifier, name string) string {
 // specifier is how the module imports a file.
 func (e *expander) specifier(file string) string {
 	if e.virtual {
-		return "/" + relative(e.Root, file)
+		return "/" + paths.Relative(e.Root, file)
 	}
-	return dotted(relative(e.dir, file))
-}
-
-// relative gives the path of a file from a folder, or the file itself if it is on another drive.
-func relative(dir, file string) string {
-	path, err := filepath.Rel(dir, file)
-	if err != nil {
-		return file
-	}
-	return filepath.ToSlash(path)
+	return dotted(paths.Relative(e.dir, file))
 }
 
 func isDotted(path string) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/internal/testkit"
 	"github.com/esvue/esvue/internal/testkit/golden"
@@ -94,7 +95,7 @@ func TestDirsAndLinks(t *testing.T) {
 	}
 	var got []string
 	for _, dir := range result.Dirs {
-		got = append(got, relative(src, dir))
+		got = append(got, paths.Relative(src, dir))
 	}
 	if want := []string{"lang", "lang/img", "lang/loop", "later", "pages"}; !slices.Equal(got, want) {
 		t.Errorf("got folders %v, want %v", got, want)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/paths"
 )
 
 // globOptions are the second argument of import.meta.glob.
@@ -37,9 +38,9 @@ func (e *expander) expandGlob(call, parent *js.Node) {
 	onlyKeys := parent.Is(js.CallExpression) && isMember(parent.Left, "keys") && parent.Left.Left.Text == "Object"
 	entries := make([]string, len(files))
 	for i, file := range files {
-		key := relative(e.Root, file)
+		key := paths.Relative(e.Root, file)
 		if options.base != "" || allRelative {
-			key = dotted(relative(base, file))
+			key = dotted(paths.Relative(base, file))
 		} else if !isDotted(key) {
 			key = "/" + key
 		}

@@ -2,6 +2,8 @@
 package loaders
 
 import (
+	"path/filepath"
+
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/js"
@@ -15,4 +17,21 @@ func IsScript(loader api.Loader) bool {
 // Syntax returns the language that a script's loader reads.
 func Syntax(loader api.Loader) js.Options {
 	return js.Options{TS: loader == api.LoaderTS || loader == api.LoaderTSX, JSX: loader == api.LoaderJSX || loader == api.LoaderTSX}
+}
+
+// OfFile returns the loader of a script or of JSON by its extension, and none for any other file.
+func OfFile(path string) api.Loader {
+	switch filepath.Ext(path) {
+	case ".js", ".mjs", ".cjs":
+		return api.LoaderJS
+	case ".ts", ".mts", ".cts":
+		return api.LoaderTS
+	case ".jsx":
+		return api.LoaderJSX
+	case ".tsx":
+		return api.LoaderTSX
+	case ".json":
+		return api.LoaderJSON
+	}
+	return api.LoaderNone
 }

@@ -122,7 +122,6 @@ func (c *child) supervise(started chan<- error, frames *os.File, marker []byte, 
 	if err != nil {
 		return
 	}
-	cancelSweep := sweepAfterParent(c.folder) // while Node starts, so nobody waits for it
 	drained := make(chan struct{})
 	go func() {
 		defer close(drained)
@@ -135,7 +134,6 @@ func (c *child) supervise(started chan<- error, frames *os.File, marker []byte, 
 	}
 	c.blame(fmt.Errorf("the Node.js process ended unexpectedly (%v)", c.cmd.ProcessState))
 	_ = os.RemoveAll(c.folder)
-	cancelSweep()
 	close(c.gone)
 }
 

@@ -149,7 +149,7 @@ func TestCloseEndsABusyChild(t *testing.T) {
 	}
 }
 
-func TestChildAndItsFolderEndWithTheParent(t *testing.T) {
+func TestChildEndsWithItsParent(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("it looks for the child in /proc")
 	}
@@ -164,19 +164,17 @@ func TestChildAndItsFolderEndWithTheParent(t *testing.T) {
 	}
 	testkit.Program(t, "node")
 	parent := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	temporary := t.TempDir()
-	parent.Env = append(os.Environ(), "ESVUE_TEST_PARENT=1", "TMPDIR="+temporary)
+	parent.Env = append(os.Environ(), "ESVUE_TEST_PARENT=1", "TMPDIR="+t.TempDir())
 	pid, _ := parent.Output()
 	if _, err := strconv.Atoi(string(pid)); err != nil {
 		t.Fatalf("the parent printed %q", pid)
 	}
 	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		status, err := os.ReadFile("/proc/" + string(pid) + "/status")
-		if left, _ := filepath.Glob(filepath.Join(temporary, "esvue-*")); left == nil && (err != nil || strings.Contains(string(status), "zombie")) {
+		if status, err := os.ReadFile("/proc/" + string(pid) + "/status"); err != nil || strings.Contains(string(status), "zombie") {
 			return
 		}
 	}
-	t.Errorf("process %s, or its folder, outlives its parent", pid)
+	t.Errorf("process %s outlives its parent", pid)
 }
 
 func TestPrograms(t *testing.T) {
@@ -245,15 +243,5 @@ export default 'only'
 		if got != want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, want)
 		}
-	}
-}
-
-func TestFileURLs(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "a b#c%d?é.scss")
-	if url := node.FileURL(path); !strings.HasSuffix(url, "/a%20b%23c%25d%3F%C3%A9.scss") || node.URLPath(url) != path {
-		t.Errorf("%s became %s, then %s", path, url, node.URLPath(url))
-	}
-	if got := node.URLPath(`C:\a\b.scss`); got != `C:\a\b.scss` {
-		t.Errorf("a path with a drive became %s", got)
 	}
 }

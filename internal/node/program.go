@@ -1,7 +1,6 @@
 package node
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -15,6 +14,7 @@ import (
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/sourcemap"
 )
 
@@ -186,7 +186,7 @@ func (b *bundler) resolvePackage(build api.PluginBuild, args api.OnResolveArgs) 
 	case required:
 		return api.OnResolveResult{Path: found.Path, External: true}, nil
 	}
-	return api.OnResolveResult{Path: FileURL(found.Path), External: true}, nil
+	return api.OnResolveResult{Path: paths.ToURL(found.Path), External: true}, nil
 }
 
 // load gives each file that asks for it its own name and folder, on its first line so that lines keep their numbers.
@@ -207,24 +207,6 @@ func (b *bundler) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	}
 	text = fmt.Sprintf("const __esvue_dirname = %s, __esvue_filename = %s, __esvue_url = %s, __esvue_resolve = name => "+
 		"(/^[./]/.test(name) ? new URL(name, __esvue_url) : __esvue_urls.pathToFileURL(__esvue_module.createRequire(__esvue_url).resolve(name))).href;%s",
-		js.Quote(filepath.Dir(args.Path)), js.Quote(args.Path), js.Quote(FileURL(args.Path)), text)
+		js.Quote(filepath.Dir(args.Path)), js.Quote(args.Path), js.Quote(paths.ToURL(args.Path)), text)
 	return api.OnLoadResult{Contents: &text, Loader: api.LoaderDefault}, nil
-}
-
-// FileURL is Node's pathToFileURL.
-func FileURL(path string) string {
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
-}
-
-// URLPath returns the file that a URL's path names, whatever its scheme. Other text is returned as it is.
-func URLPath(text string) string {
-	u, err := url.Parse(text)
-	if err != nil || len(u.Scheme) < 2 { // one letter is a drive
-		return text
-	}
-	path := cmp.Or(u.Path, u.Opaque)
-	if filepath.VolumeName(strings.TrimPrefix(path, "/")) != "" {
-		path = strings.TrimPrefix(path, "/")
-	}
-	return filepath.FromSlash(path)
 }

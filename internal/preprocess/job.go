@@ -14,6 +14,7 @@ import (
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/charset"
 	"github.com/esvue/esvue/internal/node"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/internal/splice"
 )
@@ -119,7 +120,7 @@ func (j *job) take(out *output) error {
 
 // fileOf returns the file that a tool's name for a source stands for.
 func (j *job) fileOf(name string) string {
-	path := node.URLPath(name)
+	path := paths.FromURL(name)
 	if path == "" || strings.HasPrefix(path, j.source.Path+"?") {
 		return j.source.Path
 	}

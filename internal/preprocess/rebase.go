@@ -80,7 +80,7 @@ func (j *job) rebase(e *splice.Editor, file string) {
 	if err != nil || way == "." {
 		return
 	}
-	way = strings.NewReplacer(" ", `\ `, "(", `\(`, ")", `\)`, `"`, `\"`, "'", `\'`).Replace(filepath.ToSlash(way)) + "/"
+	way = strings.NewReplacer("#", "%23", "?", "%3F", "%", "%25", " ", `\ `, "(", `\(`, ")", `\)`, `"`, `\"`, "'", `\'`).Replace(filepath.ToSlash(way)) + "/"
 	if !strings.HasPrefix(way, "../") {
 		way = "./" + way
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/bep/godartsass/v2"
 
 	"github.com/esvue/esvue/internal/node"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/sourcemap"
 )
 
@@ -125,7 +126,7 @@ func (j *job) sass(language Language) error {
 
 func (j *job) nativeSass(native *godartsass.Transpiler, importer *sassImporter) error {
 	result, err := native.Execute(godartsass.Args{
-		Source: j.code, URL: entryScheme + strings.TrimPrefix(node.FileURL(j.source.Path), "file"),
+		Source: j.code, URL: entryScheme + strings.TrimPrefix(paths.ToURL(j.source.Path), "file"),
 		SourceSyntax: godartsass.ParseSourceSyntax(j.source.Lang), ImportResolver: importer,
 		EnableSourceMap: j.source.SourceMap, SourceMapIncludeSources: j.source.SourceMap,
 	})
@@ -172,14 +173,14 @@ type sassImporter struct {
 func (s *sassImporter) CanonicalizeURL(url string) (string, error) {
 	var found string
 	if strings.HasPrefix(url, "file:") || strings.HasPrefix(url, entryScheme+":") {
-		s.missed = node.URLPath(url)
+		s.missed = paths.FromURL(url)
 		beside := s.dialect
 		beside.loadPaths = nil
 		found = s.job.finder.find(beside, "./"+filepath.Base(s.missed), filepath.Dir(s.missed))
 	} else {
 		specifier := url
 		if !strings.Contains(url, ":") {
-			specifier = strings.TrimPrefix(filepath.ToSlash(node.URLPath("file:///"+strings.ReplaceAll(url, "#", "%23"))), "/")
+			specifier = strings.TrimPrefix(filepath.ToSlash(paths.FromURL("file:///"+strings.ReplaceAll(url, "#", "%23"))), "/")
 		}
 		dir, asked := strings.CutSuffix(filepath.ToSlash(s.missed), "/"+specifier)
 		if !asked {
@@ -193,12 +194,12 @@ func (s *sassImporter) CanonicalizeURL(url string) (string, error) {
 		return "", nil
 	}
 	s.missed = ""
-	return node.FileURL(found), nil
+	return paths.ToURL(found), nil
 }
 
 // Load reads a file that CanonicalizeURL found.
 func (s *sassImporter) Load(url string) (godartsass.Import, error) {
-	file, err := s.job.loadPartial(node.URLPath(url))
+	file, err := s.job.loadPartial(paths.FromURL(url))
 	if s.loaded == nil {
 		s.loaded = map[string]string{}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/packagejson"
 )
@@ -23,6 +24,9 @@ type Config struct {
 
 	// Emit is the text of a config that extends nothing, with the options that change what TypeScript compiles to.
 	Emit string
+
+	// Backslashes says that a path in it, or in a config that it extends, has one. esbuild takes those only on Windows.
+	Backslashes bool
 
 	// Sources holds Path and each file that it extends, for watching.
 	Sources []string

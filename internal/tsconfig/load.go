@@ -87,7 +87,7 @@ func (l *loader) gather(path string) {
 			l.config.Errors = append(l.config.Errors,
 				diag.Diagnostic{File: doc.file, Span: base.Span(), Code: code, Message: fmt.Sprintf(format, base.Text())})
 		}
-		target := l.cache.findBase(dir, base.Text())
+		target := l.cache.findBase(dir, l.slashed(base.Text()))
 		if target == "" {
 			fail(codeMissingBase, "cannot find the config %q that this one extends")
 		} else if open, seen := l.open[l.cache.fs.RealPath(target)]; open {
@@ -110,7 +110,6 @@ func fill(settings map[string]setting, object jsonc.Value, dir string) {
 
 // findBase resolves an entry of "extends", or returns "".
 func (c *Cache) findBase(dir, specifier string) string {
-	specifier = strings.ReplaceAll(specifier, `\`, "/")
 	if filepath.IsAbs(specifier) {
 		return c.configAt(filepath.Clean(specifier))
 	}
@@ -156,9 +155,15 @@ func (c *Cache) configAt(path string) string {
 	return ""
 }
 
+// slashed takes a backslash as a separator on every system, as TypeScript does.
+func (l *loader) slashed(path string) string {
+	l.config.Backslashes = l.config.Backslashes || strings.Contains(path, `\`)
+	return strings.ReplaceAll(path, `\`, "/")
+}
+
 // absolute resolves a path as written in a config whose folder is dir.
 func (l *loader) absolute(dir, path string) string {
-	path = strings.ReplaceAll(path, `\`, "/")
+	path = l.slashed(path)
 	if rest, ok := strings.CutPrefix(path, "${configDir}"); ok {
 		return filepath.Join(l.dir, rest)
 	}

@@ -11,10 +11,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/esvue/esvue/internal/paths"
 )
 
 // A Batch is the changes since the last one.
@@ -164,7 +165,7 @@ func (w *Watcher) track(event fsnotify.Event) (wanted bool, err error) {
 	wanted = w.files[path] || w.folders[filepath.Dir(path)] || w.added[path]
 	if event.Has(fsnotify.Remove|fsnotify.Rename) && w.added[path] {
 		for dir := range w.added {
-			if Within(path, dir) {
+			if paths.Within(path, dir) {
 				delete(w.added, dir)
 				_ = w.notify.Remove(dir) // the system has dropped it already, unless it was moved
 			}
@@ -183,7 +184,7 @@ func (w *Watcher) track(event fsnotify.Event) (wanted bool, err error) {
 func (w *Watcher) restore(dir string) error {
 	var errs []error
 	for _, path := range slices.Collect(maps.Keys(w.files)) {
-		if Within(dir, path) {
+		if paths.Within(dir, path) {
 			errs = append(errs, w.want(path))
 			if w.folders[path] {
 				errs = append(errs, w.add(path))
@@ -191,17 +192,11 @@ func (w *Watcher) restore(dir string) error {
 		}
 	}
 	for root, skip := range w.trees {
-		if Within(dir, root) {
+		if paths.Within(dir, root) {
 			errs = append(errs, w.walk(root, skip))
-		} else if info, err := os.Lstat(dir); err == nil && info.IsDir() && Within(root, dir) && w.folders[filepath.Dir(dir)] {
+		} else if info, err := os.Lstat(dir); err == nil && info.IsDir() && paths.Within(root, dir) && w.folders[filepath.Dir(dir)] {
 			errs = append(errs, w.walk(dir, skip))
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// Within reports whether a clean path is dir or lies beneath it.
-func Within(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || os.IsPathSeparator(rest[0]) || dir != "" && os.IsPathSeparator(dir[len(dir)-1]))
 }

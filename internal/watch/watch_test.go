@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/esvue/esvue/internal/paths"
 )
 
 func must(t *testing.T, err error) {
@@ -30,18 +32,18 @@ func write(t *testing.T, path string) {
 }
 
 // until gathers batches until each path, or a folder above it, has been reported.
-func until(t *testing.T, w *Watcher, paths ...string) (seen []string) {
+func until(t *testing.T, w *Watcher, wanted ...string) (seen []string) {
 	t.Helper()
-	for paths = slices.Clone(paths); len(paths) > 0; {
+	for wanted = slices.Clone(wanted); len(wanted) > 0; {
 		select {
 		case batch := <-w.Changes():
 			must(t, batch.Err)
 			seen = append(seen, batch.Paths...)
 			for _, changed := range batch.Paths {
-				paths = slices.DeleteFunc(paths, func(path string) bool { return Within(changed, path) })
+				wanted = slices.DeleteFunc(wanted, func(path string) bool { return paths.Within(changed, path) })
 			}
 		case <-time.After(20 * time.Second):
-			t.Fatalf("never reported: %q; reported: %q", paths, seen)
+			t.Fatalf("never reported: %q; reported: %q", wanted, seen)
 		}
 	}
 	return seen
