@@ -9,6 +9,7 @@ import (
 
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/tsconfig"
 )
 
@@ -36,7 +37,7 @@ func (r *Resolver) Config(file string) *tsconfig.Config {
 // Resolve returns the file that Vue's compiler would read for an import in the file importer, or "".
 // For a module without types, that is its JavaScript.
 func (r *Resolver) Resolve(importer, specifier string) string {
-	if IsRelative(specifier) {
+	if paths.IsRelativeImport(specifier) {
 		if path := r.nearby(filepath.Join(filepath.Dir(importer), specifier)); path != "" {
 			return path
 		}
@@ -66,7 +67,7 @@ func (r *Resolver) ResolveLoosely(importer, specifier string) string {
 // Expected returns where the file of an unresolved import is most likely to be created, or "".
 func (r *Resolver) Expected(importer, specifier string) string {
 	var path string
-	if IsRelative(specifier) {
+	if paths.IsRelativeImport(specifier) {
 		path = filepath.Join(filepath.Dir(importer), specifier)
 	} else if config := r.Config(importer); config != nil {
 		if targets := config.Paths.Match(specifier); len(targets) > 0 {
@@ -77,12 +78,6 @@ func (r *Resolver) Expected(importer, specifier string) string {
 		path = strings.TrimSuffix(path, ".js") + ".ts"
 	}
 	return path
-}
-
-// IsRelative reports whether specifier starts from the importer's folder.
-func IsRelative(specifier string) bool {
-	first, _, _ := strings.Cut(specifier, "/")
-	return first == "." || first == ".."
 }
 
 // nearby is the short cut that Vue takes for a relative import before it asks TypeScript. It follows no links.

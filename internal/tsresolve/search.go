@@ -6,6 +6,7 @@ import (
 
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/tsconfig"
 )
 
@@ -21,7 +22,7 @@ type search struct {
 }
 
 func (s search) run() string {
-	if IsRelative(s.specifier) {
+	if paths.IsRelativeImport(s.specifier) {
 		return s.relative(filepath.Join(s.dir, s.specifier))
 	}
 	if path := s.firstOf(s.config.Candidates(s.specifier)); path != "" {
@@ -222,7 +223,7 @@ func (s search) packageImport() string {
 	}
 	for _, target := range pkg.Imported(s.specifier, s.conditions()) {
 		path := s.targets(pkg, []string{target})
-		if !IsRelative(target) {
+		if !paths.IsRelativeImport(target) {
 			s.dir, s.specifier = pkg.Dir, target
 			path = s.bare()
 		}

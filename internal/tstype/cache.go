@@ -9,6 +9,7 @@ import (
 
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/tsresolve"
 )
 
@@ -91,7 +92,7 @@ func (v *view) resolveImport(importer, specifier string, loose bool) *imported {
 		} else if path := v.paths.Expected(importer, specifier); path != "" {
 			result.files = append(result.files, path)
 		}
-		if !tsresolve.IsRelative(specifier) {
+		if !paths.IsRelativeImport(specifier) {
 			if config := v.paths.Config(importer); config != nil {
 				result.files = append(result.files, config.Sources...)
 			}
