@@ -18,8 +18,8 @@ import (
 	"github.com/esvue/esvue/plugin"
 )
 
-// esbuild's parsers recurse without a limit, and a stack overflow ends the whole process. So the project's own files
-// are checked before it reads them.
+// esbuild's parsers recurse without a limit, and a stack overflow ends the whole process. So files are
+// checked before it reads them.
 const (
 	// uncheckedSize is the size up to which a module cannot nest deep enough to matter. It spares nearly all a parse.
 	uncheckedSize = 32 << 10
@@ -34,7 +34,7 @@ const (
 // checkNesting refuses a script or JSON module that nests too deep. Other errors are for esbuild to judge.
 func checkNesting(module *plugin.Module) error {
 	code := module.Code
-	if len(code) <= uncheckedSize || packagejson.InNodeModules(module.Path) {
+	if len(code) <= uncheckedSize || packagejson.InNodeModules(module.Path) && !opensManyBrackets(code) {
 		return nil
 	}
 	file := &diag.File{Name: module.Path, Text: code}
@@ -53,6 +53,21 @@ func checkNesting(module *plugin.Module) error {
 		}
 	}
 	return nil
+}
+
+// opensManyBrackets is all that a package's file is asked before it is spared the parse, which would add a tenth to a
+// build. It counts those in strings too, so it finds accidents, and not a package that means harm.
+func opensManyBrackets(code string) bool {
+	const step, many = 4 << 10, 20_000
+	open := 0
+	for at := 0; at < len(code) && open <= many; at += step {
+		part := code[at:min(at+step, len(code))]
+		for _, pair := range [...]string{"()", "[]", "{}"} {
+			open += strings.Count(part, pair[:1]) - strings.Count(part, pair[1:])
+		}
+		open = max(open, 0)
+	}
+	return open > many
 }
 
 // checkAsJSON checks a file that esbuild will read itself, because of an import attribute.

@@ -37,6 +37,8 @@ func TestDeepNestingIsRefused(t *testing.T) {
 		{"src/a.ts", "let x: " + nested("A<", "1", ">", depth), code},
 		{"src/a.tsx", nested("<a>", "", "</a>", depth), code},
 		{"src/a.json", nested("[", "1", "]", depth), "src/a.json:1:10001: the JSON is nested more than 10000"},
+		{"src/node_modules/a/index.js", "x = " + nested("[", "1", "]", depth), code},
+		{"src/node_modules/a/data.json", nested(`{"a":`, "1", "}", depth), "the JSON is nested more than 10000"},
 		{"src/a.css", nested("a{", "b:c", "}", depth), brackets},
 		{"src/a.css", "a{b:" + nested("c(", "1", ")", depth) + "}", brackets},
 		{"src/a.css", nested(":is(", "a", ")", depth) + "{b:c}", brackets},
