@@ -147,13 +147,13 @@ func (p *Project) configureResolution(build *api.BuildOptions) {
 	}
 	build.Alias = nativeAliases(o.Alias)
 	if build.Tsconfig == "" && build.TsconfigRaw == "" {
-		build.Tsconfig = p.chooseTsconfig(len(build.Alias) < len(o.Alias))
+		build.Tsconfig, build.TsconfigRaw = p.chooseTsconfig(len(build.Alias) < len(o.Alias))
 	}
 }
 
-// chooseTsconfig returns the config that esbuild must be told of, or "" if it finds the right ones itself. It follows
-// no references, and looks for none around a path that a plugin has resolved.
-func (p *Project) chooseTsconfig(pluginResolves bool) string {
+// chooseTsconfig returns the path or text of the config that esbuild must be told of, or neither if it finds the right ones
+// itself. It follows no references, and looks for none around a path that a plugin has resolved.
+func (p *Project) chooseTsconfig(pluginResolves bool) (file, text string) {
 	root, cache := p.options.Root, p.disk.Load().tsconfigs
 	p.configFiles = append(p.configFiles, filepath.Join(root, "tsconfig.json"), filepath.Join(root, "jsconfig.json"))
 	configs := cache.Project(root)
@@ -161,15 +161,18 @@ func (p *Project) chooseTsconfig(pluginResolves bool) string {
 		p.configFiles = append(p.configFiles, config.Sources...)
 		p.backslashes = p.backslashes || config.Backslashes
 	}
+	if len(configs) == 1 && configs[0].Blank {
+		return "", "{}"
+	}
 	if len(configs) == 0 || len(configs) == 1 && !pluginResolves {
-		return ""
+		return "", ""
 	}
 	for _, name := range slices.Concat(p.options.Entries, []string{"src/main.ts", "src/main.js", "main.ts"}) {
 		if config := cache.For(p.absolute(name)); config != nil && config != configs[0] {
-			return config.Path
+			return config.Path, ""
 		}
 	}
-	return configs[0].Path
+	return configs[0].Path, ""
 }
 
 // BuildOptions returns esbuild's options for the project, with its loader among the plugins, and without entry points.

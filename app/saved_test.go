@@ -215,3 +215,10 @@ load().then(module => createApp(module.default).mount("#app"))
 		page.WantNoProblems()
 	}
 }
+
+func TestBlankTsconfig(t *testing.T) {
+	for _, name := range []string{"tsconfig.json", "jsconfig.json"} {
+		result := mustBuild(t, Options{Root: testkit.Dir(t, smallApp+"-- "+name+" --\n// for the editor\n")})
+		wantEqual(t, contentsOf(t, result, "assets/index-#.js"), "console.log(\"first\");\n")
+	}
+}

@@ -28,6 +28,9 @@ type Config struct {
 	// Backslashes says that a path in it, or in a config that it extends, has one. esbuild takes those only on Windows.
 	Backslashes bool
 
+	// Blank says that its file holds nothing but comments and space, which TypeScript takes and esbuild does not.
+	Blank bool
+
 	// Sources holds Path and each file that it extends, for watching.
 	Sources []string
 	// Errors holds what is wrong in those files. The rest of the Config is what could be read in spite of it.

@@ -61,6 +61,7 @@ func (c *Cache) load(path string) *Config {
 	config := &Config{Path: path}
 	l := loader{c, config, filepath.Dir(path), map[string]setting{}, map[string]setting{}, map[string]bool{}}
 	l.gather(path)
+	config.Blank = c.document(path).root.Kind() == 0 && len(config.Errors) == 0
 	l.readOptions()
 	l.readFileSets()
 	for _, reference := range c.document(path).root.Get("references").List() {
