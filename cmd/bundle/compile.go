@@ -167,7 +167,7 @@ func (c *compileCommand) printRecords(files []string, stdout io.Writer) (failed 
 			_, err = stdout.Write(lines)
 		}
 	}
-	inParallel(len(files), func(next func() (int, bool)) {
+	inParallel(len(files), len(files), func(next func() (int, bool)) {
 		lines := make([]byte, 0, 2*flushAt)
 		for i, ok := next(); ok; i, ok = next() {
 			result := c.compile(files[i])
@@ -187,7 +187,7 @@ func (c *compileCommand) printRecords(files []string, stdout io.Writer) (failed 
 // printInOrder prints each file's module or tree, and its problems.
 func (c *compileCommand) printInOrder(files []string, stdout io.Writer, stderr console) (failed bool, err error) {
 	texts, problems := make([]string, len(files)), make([]diag.List, len(files))
-	inParallel(len(files), func(next func() (int, bool)) {
+	inParallel(len(files), len(files), func(next func() (int, bool)) {
 		for i, ok := next(); ok; i, ok = next() {
 			if c.ast != noAST {
 				texts[i], problems[i] = c.tree(files[i])

@@ -13,8 +13,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/klauspost/compress/flate"
-
 	"github.com/esvue/esvue/app"
 )
 
@@ -66,60 +64,15 @@ func colorOf(name string) string {
 	return green
 }
 
-// gzipLevel, in this library, takes a fraction of gzip's time for sizes a few percent larger. People wait for the report.
-const gzipLevel = 5
-
-// gzipSizes gives the size after gzip of each file that servers compress, and 0 for the others.
-//
-// A bundle is mostly one large file, so files are cut in pieces for all processors to share. Each piece's dictionary
-// is the text before it, so the sum is the size of one valid stream.
-func gzipSizes(files []app.File) []int {
-	const pieceSize, window, headerAndTrailer = 128 << 10, 32 << 10, 18
-	type piece struct{ file, start, size int }
-	var pieces []piece
-	sizes := make([]int, len(files))
-	for i, file := range files {
-		switch path.Ext(file.Path) {
-		case ".js", ".mjs", ".cjs", ".css", ".html", ".svg", ".json", ".wasm":
-			sizes[i] = headerAndTrailer
-			for start := 0; start < len(file.Contents); start += pieceSize {
-				pieces = append(pieces, piece{file: i, start: start})
-			}
-		}
-	}
-	inParallel(len(pieces), func(next func() (int, bool)) {
-		// None of this can fail: the level is valid, and so is every write to a byteCounter.
-		zip, _ := flate.NewWriter(nil, gzipLevel)
-		for i, ok := next(); ok; i, ok = next() {
-			p := &pieces[i]
-			data := files[p.file].Contents
-			zip.ResetDict((*byteCounter)(&p.size), data[max(0, p.start-window):p.start])
-			_, _ = zip.Write(data[p.start:min(p.start+pieceSize, len(data))])
-			_ = zip.Close()
-		}
-	})
-	for _, p := range pieces {
-		sizes[p.file] += p.size
-	}
-	return sizes
-}
-
-type byteCounter int
-
-func (c *byteCounter) Write(data []byte) (int, error) {
-	*c += byteCounter(len(data))
-	return len(data), nil
-}
-
-// inParallel runs a worker on each processor. Their calls of next share out the numbers below n.
-func inParallel(n int, worker func(next func() (int, bool))) {
+// inParallel runs a worker on each processor, up to most. Their calls of next share out the numbers below n.
+func inParallel(n, most int, worker func(next func() (int, bool))) {
 	var taken atomic.Int64
 	next := func() (int, bool) {
 		i := int(taken.Add(1)) - 1
 		return i, i < n
 	}
 	var others sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), n) - 1 {
+	for range min(runtime.GOMAXPROCS(0), n, most) - 1 {
 		others.Go(func() { worker(next) })
 	}
 	worker(next)

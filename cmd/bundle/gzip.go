@@ -1,0 +1,84 @@
+package main
+
+import (
+	"path"
+	"time"
+
+	"github.com/klauspost/compress/flate"
+
+	"github.com/esvue/esvue/app"
+)
+
+// gzipLevel, in this library, takes a fraction of gzip's time for sizes a few percent larger. People wait for the report.
+const gzipLevel = 5
+
+var spareCompressor = make(chan *flate.Writer, 1)
+
+// warmGzip touches a compressor's tables beside the build, once that is past its start. For a small app, the first touch
+// is half of the report's time.
+func warmGzip() {
+	time.AfterFunc(10*time.Millisecond, func() {
+		zip := newCompressor()
+		compress(zip, nil, []byte(buildHelp))
+		spareCompressor <- zip
+	})
+}
+
+func newCompressor() *flate.Writer {
+	select {
+	case zip := <-spareCompressor:
+		return zip
+	default:
+		zip, _ := flate.NewWriter(nil, gzipLevel) // the level is valid
+		return zip
+	}
+}
+
+// compress returns the size of data after the text that comes before it.
+func compress(zip *flate.Writer, before, data []byte) int {
+	var size byteCounter
+	zip.ResetDict(&size, before)
+	_, _ = zip.Write(data) // a byteCounter takes all
+	_ = zip.Close()
+	return int(size)
+}
+
+// gzipSizes gives the size after gzip of each file that servers compress, and 0 for the others.
+//
+// A bundle is mostly one large file, so files are cut in pieces for all processors to share. Each piece's dictionary
+// is the text before it, so the sum is the size of one valid stream.
+func gzipSizes(files []app.File) []int {
+	const pieceSize, window, headerAndTrailer = 128 << 10, 32 << 10, 18
+	type piece struct{ file, start, size int }
+	var pieces []piece
+	total := 0
+	sizes := make([]int, len(files))
+	for i, file := range files {
+		switch path.Ext(file.Path) {
+		case ".js", ".mjs", ".cjs", ".css", ".html", ".svg", ".json", ".wasm":
+			sizes[i], total = headerAndTrailer, total+len(file.Contents)
+			for start := 0; start < len(file.Contents); start += pieceSize {
+				pieces = append(pieces, piece{file: i, start: start})
+			}
+		}
+	}
+	inParallel(len(pieces), 1+total/pieceSize, func(next func() (int, bool)) {
+		zip := newCompressor()
+		for i, ok := next(); ok; i, ok = next() {
+			p := &pieces[i]
+			data := files[p.file].Contents
+			p.size = compress(zip, data[max(0, p.start-window):p.start], data[p.start:min(p.start+pieceSize, len(data))])
+		}
+	})
+	for _, p := range pieces {
+		sizes[p.file] += p.size
+	}
+	return sizes
+}
+
+type byteCounter int
+
+func (c *byteCounter) Write(data []byte) (int, error) {
+	*c += byteCounter(len(data))
+	return len(data), nil
+}
