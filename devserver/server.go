@@ -3,7 +3,7 @@
 // A page loads one esbuild bundle, whose modules enter themselves in a registry in the browser. When a file is saved,
 // only the modules made from it are built again, each with its imports redirected to that registry. Each tab then gets,
 // over its WebSocket, the modules that it must run again. The whole bundle is rebuilt when imports change, when a page
-// asks for it, and when nothing else is going on.
+// asks for it, and when nothing has gone on for a while.
 package devserver
 
 import (
