@@ -29,8 +29,9 @@ func install(root string) error {
 		if err := json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\uFEFF")), &manifest); err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}
+		packages := packagejson.NewCache(new(fscache.FS))
 		names := slices.AppendSeq(slices.Collect(maps.Keys(manifest.Dependencies)), maps.Keys(manifest.DevDependencies))
-		if !slices.ContainsFunc(names, func(name string) bool { return packagejson.Installed(new(fscache.FS), name, dir) == "" }) {
+		if !slices.ContainsFunc(names, func(name string) bool { return packages.Installed(name, dir) == nil }) {
 			return nil
 		}
 		arguments := installCommand(dir, manifest.PackageManager)

@@ -19,7 +19,7 @@ func (l *loader) hastenRuntime(module *plugin.Module) {
 		return
 	}
 	disk := l.disk.Load()
-	find := func(name, dir string) string { return disk.RealPath(packagejson.Installed(&disk.FS, name, dir)) }
+	find := func(name, dir string) string { return disk.RealPath(packagejson.Folder(&disk.FS, name, dir)) }
 	entryDir := filepath.Dir(module.Path)
 	importerDir := find("@vue/runtime-dom", entryDir)
 	for _, name := range []string{"@vue/runtime-core", "@vue/reactivity"} {

@@ -54,7 +54,7 @@ func (r *recorder) fronts(build api.PluginBuild) {
 func (r *recorder) frontFor(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
 	// Asking the disk first saves resolving each alias twice.
 	name, _ := packagejson.Split(args.Path)
-	if !strings.Contains(args.Path, "node_modules") && packagejson.Installed(new(fscache.FS), name, args.ResolveDir) == "" {
+	if !strings.Contains(args.Path, "node_modules") && packagejson.Folder(new(fscache.FS), name, args.ResolveDir) == "" {
 		return api.OnResolveResult{}
 	}
 	real := build.Resolve(args.Path, api.ResolveOptions{

@@ -52,7 +52,6 @@ type build struct {
 
 	types    sfc.TypeCache
 	files    files
-	disk     *fscache.FS
 	packages *packagejson.Cache
 	vueCheck sync.Once
 	// turns admits one file for each processor to the compiler. More would be no faster, and each would take an arena.
@@ -144,7 +143,6 @@ func (p *instance) newBuild(esbuild api.PluginBuild, warm *tools) (*build, error
 		tools:    warm,
 		workDir:  workDir,
 		files:    files{start: time.Now()},
-		disk:     disk,
 		packages: packagejson.NewCache(disk),
 		turns:    make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}, err

@@ -12,12 +12,10 @@ import (
 
 // installedVue finds the vue package that the project sees, or else a file in dir.
 func (b *build) installedVue(dir string) *packagejson.Package {
-	for _, start := range []string{b.root, dir} {
-		if folder := packagejson.Installed(b.disk, "vue", start); folder != "" {
-			return b.packages.In(folder)
-		}
+	if vue := b.packages.Installed("vue", b.root); vue != nil {
+		return vue
 	}
-	return nil
+	return b.packages.Installed("vue", dir)
 }
 
 // checkVue refuses a Vue that is too old to run the output.

@@ -7,8 +7,8 @@ import (
 	"github.com/esvue/esvue/internal/fscache"
 )
 
-// Installed returns the folder of the named package that an import in dir would reach, or "". It may be a link.
-func Installed(fs *fscache.FS, name, dir string) string {
+// Folder returns the folder of the named package that an import in dir would reach, or "". It may be a link.
+func Folder(fs *fscache.FS, name, dir string) string {
 	for at := range fscache.Ancestors(dir) {
 		if folder := filepath.Join(at, "node_modules", name); fs.IsDir(folder) {
 			return folder
@@ -20,4 +20,14 @@ func Installed(fs *fscache.FS, name, dir string) string {
 // InNodeModules reports whether a path leads through a node_modules folder.
 func InNodeModules(path string) bool {
 	return strings.Contains(filepath.ToSlash(path), "/node_modules/")
+}
+
+// Installed returns the nearest copy of a package that has a package.json, or nil. A failed install can leave a bare folder.
+func (c *Cache) Installed(name, dir string) *Package {
+	for at := range fscache.Ancestors(dir) {
+		if p := c.In(filepath.Join(at, "node_modules", name)); p != nil {
+			return p
+		}
+	}
+	return nil
 }

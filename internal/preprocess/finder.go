@@ -199,7 +199,7 @@ func (f *finder) installed(name, dir string) string {
 		return ""
 	}
 	for _, from := range []string{dir, f.root} {
-		if folder := packagejson.Installed(f.fs, name, from); folder != "" {
+		if folder := packagejson.Folder(f.fs, name, from); folder != "" {
 			return f.fs.RealPath(folder)
 		}
 	}
