@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/internal/splice"
 	"github.com/esvue/esvue/plugin"
@@ -16,7 +16,7 @@ import (
 func loosenBarrel(module *plugin.Module) {
 	code := module.Code
 	// Most files are ruled out without parsing: a barrel has no code of its own.
-	if !strings.HasPrefix(filepath.Base(module.Path), "index.") || !packagejson.InNodeModules(module.Path) ||
+	if !strings.HasPrefix(filepath.Base(module.Path), "index.") || !paths.InNodeModules(module.Path) ||
 		!strings.Contains(code, " = ") || strings.Contains(code, "=>") || strings.Contains(code, "function ") {
 		return
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/esvue/esvue/internal/dotenv"
 	"github.com/esvue/esvue/internal/loaders"
 	"github.com/esvue/esvue/internal/node"
-	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/viteconfig"
 	"github.com/esvue/esvue/plugin"
@@ -78,7 +77,7 @@ func (p *Project) readConfig() error {
 
 // checkConfigFile holds a part of a Vite or PostCSS config to the limits on the app's own modules.
 func checkConfigFile(path, text string) error {
-	if err := charset.Check(&diag.File{Name: path, Text: text}).Err(); err != nil && !packagejson.InNodeModules(path) {
+	if err := charset.CheckOwn(&diag.File{Name: path, Text: text}).Err(); err != nil {
 		return err
 	}
 	return checkNesting(&plugin.Module{Path: path, Code: text, Loader: loaders.OfFile(path)})

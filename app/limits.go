@@ -14,7 +14,7 @@ import (
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/jsonc"
 	"github.com/esvue/esvue/internal/loaders"
-	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/plugin"
 )
 
@@ -34,7 +34,7 @@ const (
 // checkNesting refuses a script or JSON module that nests too deep. Other errors are for esbuild to judge.
 func checkNesting(module *plugin.Module) error {
 	code := module.Code
-	if len(code) <= uncheckedSize || packagejson.InNodeModules(module.Path) && !opensManyBrackets(code) {
+	if len(code) <= uncheckedSize || paths.InNodeModules(module.Path) && !opensManyBrackets(code) {
 		return nil
 	}
 	file := &diag.File{Name: module.Path, Text: code}

@@ -13,7 +13,6 @@ import (
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/loaders"
-	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/stack"
 	"github.com/esvue/esvue/plugin"
@@ -305,17 +304,14 @@ func (l *loader) loadRaw(module *plugin.Module) error {
 	return l.exportDefault(module, js.Quote(module.Code))
 }
 
-// readText reads a module's file, without its byte order mark. Packages are taken as they come.
+// readText reads a module's file, without its byte order mark.
 func readText(module *plugin.Module) error {
 	text, err := fscache.ReadText(module.Path)
 	if err != nil {
 		return err
 	}
 	module.Code = strings.TrimPrefix(text, "\uFEFF")
-	if packagejson.InNodeModules(module.Path) {
-		return nil
-	}
-	return charset.Check(&diag.File{Name: module.Path, Text: module.Code}).Err()
+	return charset.CheckOwn(&diag.File{Name: module.Path, Text: module.Code}).Err()
 }
 
 func spanOf(start, end int) diag.Span {

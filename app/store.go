@@ -11,6 +11,7 @@ import (
 
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/tsconfig"
 )
 
@@ -125,5 +126,5 @@ func digest(texts ...string) string {
 
 // inPackage reports whether a file belongs to an installed package. Root itself may lie in node_modules.
 func (p *Project) inPackage(path string) bool {
-	return packagejson.InNodeModules(strings.TrimPrefix(path, p.options.Root))
+	return paths.InNodeModules(strings.TrimPrefix(path, p.options.Root))
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/watch"
 )
@@ -96,7 +95,7 @@ func (s *Server) watchInputs() {
 }
 
 func outsidePackages(files []string) []string {
-	return slices.DeleteFunc(slices.Clone(files), packagejson.InNodeModules)
+	return slices.DeleteFunc(slices.Clone(files), paths.InNodeModules)
 }
 
 // apply brings the graph up to date with changed files, by the shortest way that is sure to be right.

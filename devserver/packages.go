@@ -10,6 +10,7 @@ import (
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/paths"
 )
 
 // packageNamespace holds a front for each module of a package that the project imports. The front enters all of the
@@ -32,7 +33,7 @@ func (r *recorder) fronts(build api.PluginBuild) {
 
 	build.OnResolve(api.OnResolveOptions{Filter: `^[^./]|node_modules`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		isImport := args.Kind == api.ResolveJSImportStatement || args.Kind == api.ResolveJSDynamicImport
-		if !isImport || args.PluginData == (unfronted{}) || args.Namespace == packageNamespace || packagejson.InNodeModules(args.Importer) {
+		if !isImport || args.PluginData == (unfronted{}) || args.Namespace == packageNamespace || paths.InNodeModules(args.Importer) {
 			return api.OnResolveResult{}, nil
 		}
 		once, _ := found.LoadOrStore(key{args.ResolveDir, args.Path}, sync.OnceValue(func() api.OnResolveResult {
@@ -60,7 +61,7 @@ func (r *recorder) frontFor(build api.PluginBuild, args api.OnResolveArgs) api.O
 	real := build.Resolve(args.Path, api.ResolveOptions{
 		Importer: args.Importer, Namespace: args.Namespace, ResolveDir: args.ResolveDir, Kind: args.Kind, PluginData: unfronted{},
 	})
-	if len(real.Errors) > 0 || real.External || real.Namespace != "file" || !packagejson.InNodeModules(real.Path) {
+	if len(real.Errors) > 0 || real.External || real.Namespace != "file" || !paths.InNodeModules(real.Path) {
 		return api.OnResolveResult{}
 	}
 	at := address{real.Namespace, real.Path, real.Suffix}

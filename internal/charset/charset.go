@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/paths"
 )
 
 // Check gives one error for a file that is not UTF-8, and otherwise nil. The error's file ends where the problem
@@ -30,4 +31,12 @@ func firstInvalid(text string) int {
 		}
 	}
 	return len(text)
+}
+
+// CheckOwn is Check for a project's own files. Packages are taken as they come: nobody can save those again.
+func CheckOwn(file *diag.File) diag.List {
+	if paths.InNodeModules(file.Name) {
+		return nil
+	}
+	return Check(file)
 }

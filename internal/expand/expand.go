@@ -13,7 +13,6 @@ import (
 
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/internal/splice"
@@ -150,7 +149,7 @@ func newExpander(code string, options Options) *expander {
 	if e.virtual {
 		e.dir = e.Root
 	}
-	e.packaged = packagejson.InNodeModules(strings.TrimPrefix(e.Path, e.Root))
+	e.packaged = paths.InNodeModules(strings.TrimPrefix(e.Path, e.Root))
 	e.editor.Reset(code)
 	return e
 }

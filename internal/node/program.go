@@ -181,7 +181,7 @@ func (b *bundler) resolvePackage(build api.PluginBuild, args api.OnResolveArgs) 
 		return api.OnResolveResult{}, fmt.Errorf("cannot find %q: run \"npm install\", or \"npm install -D %s\" if package.json lacks it", args.Path, name)
 	case found.Path == "" || found.External: // the first may be optional, and fails only if it is reached
 		return api.OnResolveResult{Path: args.Path, External: true}, nil
-	case !packagejson.InNodeModules(found.Path) || filepath.Ext(found.Path) == ".json":
+	case !paths.InNodeModules(found.Path) || filepath.Ext(found.Path) == ".json":
 		return api.OnResolveResult{Path: found.Path}, nil
 	case required:
 		return api.OnResolveResult{Path: found.Path, External: true}, nil

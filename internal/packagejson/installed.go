@@ -2,7 +2,6 @@ package packagejson
 
 import (
 	"path/filepath"
-	"strings"
 
 	"github.com/esvue/esvue/internal/fscache"
 )
@@ -15,11 +14,6 @@ func Folder(fs *fscache.FS, name, dir string) string {
 		}
 	}
 	return ""
-}
-
-// InNodeModules reports whether a path leads through a node_modules folder.
-func InNodeModules(path string) bool {
-	return strings.Contains(filepath.ToSlash(path), "/node_modules/")
 }
 
 // Installed returns the nearest copy of a package that has a package.json, or nil. A failed install can leave a bare folder.

@@ -59,3 +59,8 @@ func FromURL(text string) string {
 	}
 	return filepath.FromSlash(path)
 }
+
+// InNodeModules reports whether a path leads through a node_modules folder.
+func InNodeModules(path string) bool {
+	return strings.Contains(filepath.ToSlash(path), "/node_modules/")
+}

@@ -9,7 +9,6 @@ import (
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/charset"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/packagejson"
 )
 
 const ignoreMark = "@vue-ignore"
@@ -67,11 +66,8 @@ var parsers = sync.Pool{New: func() any { return new(js.Parser) }}
 
 // parseSource parses a TypeScript file, or the scripts of a .vue file.
 func parseSource(file *diag.File, findBlocks func(*diag.File) []Block) *source {
-	// Packages are taken as they come: nobody can save those again.
-	if !packagejson.InNodeModules(file.Name) {
-		if problems := charset.Check(file); problems != nil {
-			return brokenSource(problems[0].File, int(problems[0].Start), problems[0].Message)
-		}
+	if problems := charset.CheckOwn(file); problems != nil {
+		return brokenSource(problems[0].File, int(problems[0].Start), problems[0].Message)
 	}
 	var blocks []Block
 	if extension := filepath.Ext(file.Name); extension != ".vue" {
