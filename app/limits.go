@@ -46,7 +46,7 @@ func checkNesting(module *plugin.Module) error {
 		}
 	case loaders.IsScript(loader):
 		options := loaders.Syntax(loader)
-		options.MaxChain = maxChain
+		options.Skim, options.MaxChain = true, maxChain
 		_, err := new(js.Parser).Program(code, 0, len(code), options)
 		if syntax, ok := errors.AsType[*js.Error](err); ok && syntax.TooDeep {
 			return pastLimit(file, syntax.Offset, syntax.Message)

@@ -51,10 +51,13 @@ func (p *Parser) parseFunctionRest(n *Node, allowed context, mayOverload bool) {
 }
 
 func (p *Parser) parseFunctionBody() *Node {
-	outer := p.labelBase
+	outer, start, inside := p.labelBase, p.start, p.startDetail()
 	p.labelBase = len(p.labels)
 	body := p.parseBlock()
 	p.labelBase = outer
+	if p.dropDetail(inside) {
+		return p.finish(p.node(BlockStatement, start))
+	}
 	return body
 }
 

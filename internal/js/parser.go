@@ -27,6 +27,9 @@ type Options struct {
 	JSX bool
 	// Ambient reads a declaration file (.d.ts), where everything is as if marked declare. It needs TS.
 	Ambient bool
+	// Skim checks all the code, but leaves functions' blocks empty, and interfaces and aliases with only their names.
+	// The memory of what it drops is used again at once.
+	Skim bool
 	// MaxChain, if not zero, replaces the limit on chains. A tree past the usual limit must not be walked.
 	MaxChain int
 }
@@ -39,6 +42,7 @@ type Parser struct {
 	// The input.
 	src      string // cut off at the end of the range
 	ts, jsx  bool
+	skim     bool
 	maxChain int
 
 	// What back-tracking restores.
@@ -149,7 +153,7 @@ func (p *Parser) begin(src string, start, end int, opts Options, c context) {
 		c |= ambient
 	}
 	p.src, p.ts, p.jsx, p.context = src[:end], opts.TS, opts.JSX, c
-	p.maxChain = cmp.Or(opts.MaxChain, maxChain)
+	p.skim, p.maxChain = opts.Skim, cmp.Or(opts.MaxChain, maxChain)
 	p.cursor = cursor{start: start, end: start}
 	p.comments, p.looseDefaults, p.failure = p.comments[:0], 0, failure{}
 	p.chain, p.rereads, p.deadEnds = 0, rereadAllowance+min(end-start, math.MaxInt/2/maxRereads)*maxRereads, nil

@@ -252,6 +252,7 @@ func FuzzParse(f *testing.F) {
 					t.Fatalf("%q leaves state behind", src)
 				}
 			}
+			checkSkim(t, &p, src, opts)
 		}
 		if cooked := StringValue(mustParse(t, (*Parser).Expression, Quote(src))); utf8.ValidString(src) && cooked != src {
 			t.Errorf("%q is quoted and read back as %q", src, cooked)

@@ -67,11 +67,15 @@ func (p *Parser) parseEnumMember() *Node {
 
 func (p *Parser) parseInterface() *Node {
 	n := p.open(TSInterfaceDeclaration)
-	n.Left, n.TypeParams = p.parseIdentifier(), p.tryTypeParameters()
+	n.Left = p.parseIdentifier()
+	definition := p.startDetail()
+	n.TypeParams = p.tryTypeParameters()
 	if p.eat(tExtends) {
 		n.List = p.parseSeries((*Parser).parseSupertype)
 	}
-	n.Body = p.parseTypeMembers(TSInterfaceBody)
+	if n.Body = p.parseTypeMembers(TSInterfaceBody); p.dropDetail(definition) {
+		n.TypeParams, n.List, n.Body = nil, nil, nil
+	}
 	return p.finish(n)
 }
 
@@ -79,12 +83,17 @@ func (p *Parser) parseSupertype() *Node { return p.parseTypeReference(TSExpressi
 
 func (p *Parser) parseTypeAlias() *Node {
 	n := p.open(TSTypeAliasDeclaration)
-	n.Left, n.TypeParams = p.parseIdentifier(), p.tryTypeParameters()
+	n.Left = p.parseIdentifier()
+	definition := p.startDetail()
+	n.TypeParams = p.tryTypeParameters()
 	p.expect(tAssign)
 	if p.atWord("intrinsic") && p.peek().tok != tDot {
 		n.Type = p.leaf(TSKeyword)
 	} else {
 		n.Type = p.parseType()
+	}
+	if p.dropDetail(definition) {
+		n.TypeParams, n.Type = nil, nil
 	}
 	return p.finishStatement(n)
 }

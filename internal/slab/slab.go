@@ -1,6 +1,8 @@
 // Package slab allocates many small values of one type in few blocks that can be used again.
 package slab
 
+import "slices"
+
 const (
 	firstBlock = 16
 	maxBlock   = 1024
@@ -71,18 +73,34 @@ func (s *Slab[T]) advance(n int) {
 	}
 }
 
+// A Mark is how much a slab had handed out at some time. The zero Mark is nothing.
+type Mark struct{ next, used int }
+
+// Mark returns the place that Rewind can go back to.
+func (s *Slab[T]) Mark() Mark { return Mark{s.next, s.used} }
+
+// Rewind takes back the values that were handed out since m.
+func (s *Slab[T]) Rewind(m Mark) {
+	for s.next > m.next {
+		clear(s.block[:s.used])
+		if s.next--; s.next == 0 {
+			s.block = nil
+		} else {
+			s.block = s.blocks[s.next-1]
+		}
+		s.used = len(s.block)
+	}
+	clear(s.block[m.used:s.used])
+	s.used = m.used
+}
+
 // Reset takes back every value that the slab has handed out.
 func (s *Slab[T]) Reset() {
-	if s.next == 0 {
-		return
-	}
-	for _, block := range s.blocks[:min(s.next-1, maxKept)] {
-		clear(block)
-	}
-	clear(s.block[:s.used])
 	if len(s.blocks) > maxKept {
-		clear(s.blocks[maxKept:])
-		s.blocks = s.blocks[:maxKept]
+		if s.next > maxKept {
+			s.next, s.block, s.used = maxKept, s.blocks[maxKept-1], len(s.blocks[maxKept-1])
+		}
+		s.blocks = slices.Delete(s.blocks, maxKept, len(s.blocks))
 	}
-	s.block, s.used, s.next = nil, 0, 0
+	s.Rewind(Mark{})
 }

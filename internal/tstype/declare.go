@@ -5,12 +5,13 @@ import "github.com/esvue/esvue/internal/js"
 // gather fills s.names from its statements. Exports come second, as they may name what is declared after them.
 func (s *scope) gather() {
 	n := s.names
+	n.imports = make(map[string]link, countLinks(n.bodies))
 	for _, body := range n.bodies {
 		for _, statement := range body {
 			switch statement.Kind {
 			case js.ImportDeclaration:
 				n.isModule = true
-				n.addImports(statement)
+				s.addImports(statement)
 			case js.ExportNamedDeclaration, js.ExportDefaultDeclaration, js.ExportAllDeclaration:
 				n.isModule = true
 				if statement.Left != nil {
@@ -26,6 +27,19 @@ func (s *scope) gather() {
 			s.addExports(statement)
 		}
 	}
+	n.bodies = nil
+}
+
+// countLinks counts the names that statements take from other files.
+func countLinks(bodies [][]*js.Node) (count int) {
+	for _, body := range bodies {
+		for _, statement := range body {
+			if statement.Kind == js.ImportDeclaration || statement.Kind == js.ExportNamedDeclaration && statement.Right != nil {
+				count += len(statement.List)
+			}
+		}
+	}
+	return count
 }
 
 func put[K comparable, V any](table *map[K]V, key K, value V) {
@@ -35,7 +49,8 @@ func put[K comparable, V any](table *map[K]V, key K, value V) {
 	(*table)[key] = value
 }
 
-func (n *names) addImports(statement *js.Node) {
+func (s *scope) addImports(statement *js.Node) {
+	from := s.source.kept(statement.Right)
 	for _, specifier := range statement.List {
 		name := "default"
 		switch specifier.Kind {
@@ -44,7 +59,7 @@ func (n *names) addImports(statement *js.Node) {
 		case js.ImportNamespaceSpecifier:
 			name = "*"
 		}
-		put(&n.imports, specifier.Right.Text, link{statement.Right, name})
+		s.names.imports[specifier.Right.Text] = link{from, name}
 	}
 }
 
@@ -66,7 +81,7 @@ func (s *scope) declare(node *js.Node, global bool) {
 			s.declareNamespace(node, global)
 		}
 	case js.TSDeclareFunction:
-		put(&s.names.values, declaredName(node), &decl{scope: s, node: node, global: global})
+		put(&s.names.values, declaredName(node), &decl{scope: s, node: s.source.kept(node), global: global})
 	case js.VariableDeclaration:
 		for _, declarator := range node.List {
 			s.declareVariable(node, declarator, global)
@@ -75,7 +90,7 @@ func (s *scope) declare(node *js.Node, global bool) {
 }
 
 func (s *scope) declareType(name string, node *js.Node, global bool) {
-	d := s.names.types[name]
+	d, node := s.names.types[name], s.source.kept(node)
 	switch {
 	case d == nil:
 		d = &decl{scope: s, node: node}
@@ -96,6 +111,7 @@ func (s *scope) declareNamespace(node *js.Node, global bool) {
 	d := s.names.types[name]
 	if d.namespace == nil {
 		d.namespace = &scope{source: s.source, parent: s, names: &names{ambient: node.Has(js.Declare)}}
+		s.source.namespaces = append(s.source.namespaces, d.namespace)
 	}
 	inner := d.namespace.names
 	switch {
@@ -118,7 +134,7 @@ func (s *scope) declareGlobals(node *js.Node) {
 		case statement.Left != nil:
 			s.declare(statement.Left, true)
 		case statement.Right != nil:
-			s.names.globalExports = append(s.names.globalExports, statement)
+			s.names.globalExports = append(s.names.globalExports, s.source.kept(statement))
 		}
 	}
 }
@@ -135,7 +151,7 @@ func (s *scope) declareVariable(statement, declarator *js.Node, global bool) {
 	}
 	if node != nil {
 		beyondVue := id.Type == nil || !statement.Has(js.Declare)
-		put(&s.names.values, id.Text, &decl{scope: s, node: node, global: global, beyondVue: beyondVue})
+		put(&s.names.values, id.Text, &decl{scope: s, node: s.source.kept(node), global: global, beyondVue: beyondVue})
 	}
 }
 
@@ -156,7 +172,7 @@ func (s *scope) addExports(statement *js.Node) {
 	n, declaration := s.names, statement.Left
 	switch statement.Kind {
 	case js.ExportAllDeclaration:
-		n.exports, n.hasStars = append(n.exports, export{star: statement.Right}), true
+		n.exports, n.hasStars = append(n.exports, export{star: s.source.kept(statement.Right)}), true
 	case js.ExportDefaultDeclaration:
 		if declaration.Is(js.Identifier) {
 			n.exportLocal("default", declaration.Text, true)
@@ -168,8 +184,12 @@ func (s *scope) addExports(statement *js.Node) {
 		if declaration != nil {
 			n.exportDeclaration(declaration)
 		}
+		from := statement.Right
+		if from != nil {
+			from = s.source.kept(from)
+		}
 		for _, specifier := range statement.List {
-			n.exportSpecifier(specifier, statement.Right)
+			n.exportSpecifier(specifier, from)
 		}
 	}
 }
@@ -200,7 +220,7 @@ func (n *names) exportSpecifier(specifier, from *js.Node) {
 	case from == nil && specifier.Kind == js.ExportSpecifier:
 		n.exportLocal(name, js.StringValue(specifier.Left), true)
 	case specifier.Kind == js.ExportSpecifier:
-		put(&n.imports, name, link{from, js.StringValue(specifier.Left)})
+		n.imports[name] = link{from, js.StringValue(specifier.Left)}
 		n.exports = append(n.exports, export{name: name})
 	case from != nil:
 		put(&n.forwards, name, link{from, "*"})

@@ -1,6 +1,10 @@
 package tstype
 
-import "github.com/esvue/esvue/internal/js"
+import (
+	"slices"
+
+	"github.com/esvue/esvue/internal/js"
+)
 
 type elementsKey struct {
 	node                 *js.Node
@@ -210,6 +214,7 @@ func (r *Resolver) inherit(to *elements, clause typ) *failure {
 	if failed := r.spend(clause, len(base.members)+len(base.calls)); failed != nil {
 		return failed
 	}
+	to.members = slices.Grow(to.members, len(base.members))
 	for _, m := range base.members {
 		if to.find(m.key) == nil {
 			to.add(m)

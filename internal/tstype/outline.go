@@ -5,8 +5,8 @@ import (
 	"github.com/esvue/esvue/internal/slab"
 )
 
-// An outliner copies, out of a parser's memory, the part of a file that types can depend on. That is a small part
-// of most files, and leaves the parser free for the next one. Of interfaces and aliases it keeps only the names at first.
+// An outliner copies nodes out of a parser's memory. Types depend on a small part of most files, so that costs little,
+// and leaves the parser free for the next file.
 type outliner struct {
 	nodes slab.Slab[js.Node]
 	lists slab.Slab[*js.Node]
@@ -19,56 +19,16 @@ func (o *outliner) bare(node *js.Node) *js.Node {
 	return out
 }
 
-// filter copies a node with those of its List that keep returns a copy of.
-func (o *outliner) filter(node *js.Node, keep func(*js.Node) *js.Node) *js.Node {
-	out := o.bare(node)
-	out.List = o.lists.Make(len(node.List))[:0]
-	for _, item := range node.List {
-		if kept := keep(item); kept != nil {
-			out.List = append(out.List, kept)
-		}
+// kept returns a node that lasts as long as the source. Of an interface or an alias that is only its place: see whole.
+func (s *source) kept(node *js.Node) *js.Node {
+	switch {
+	case s.outline == nil:
+		return node
+	case node.Kind == js.TSInterfaceDeclaration, node.Kind == js.TSTypeAliasDeclaration,
+		node.Kind == js.ClassDeclaration, node.Kind == js.TSModuleDeclaration:
+		return s.outline.bare(node)
 	}
-	return out
-}
-
-// statement returns nil for one that declares no type.
-func (o *outliner) statement(node *js.Node) *js.Node {
-	if node == nil {
-		return nil
-	}
-	switch node.Kind {
-	case js.Program, js.TSModuleBlock:
-		return o.filter(node, o.statement)
-	case js.ExportNamedDeclaration, js.ExportDefaultDeclaration:
-		out := o.filter(node, o.tree)
-		out.Left, out.Right = o.statement(node.Left), o.tree(node.Right)
-		return out
-	case js.TSModuleDeclaration, js.ClassDeclaration:
-		out := o.bare(node)
-		out.Left, out.Body = o.tree(node.Left), o.statement(node.Body)
-		return out
-	case js.VariableDeclaration:
-		return o.filter(node, o.declarator)
-	case js.TSInterfaceDeclaration, js.TSTypeAliasDeclaration: // see source.whole
-		out := o.bare(node)
-		out.Left = o.bare(node.Left)
-		return out
-	case js.ImportDeclaration, js.ExportAllDeclaration, js.Identifier, js.TSEnumDeclaration, js.TSDeclareFunction:
-		return o.tree(node)
-	}
-	return nil
-}
-
-func (o *outliner) declarator(node *js.Node) *js.Node {
-	isConstant := constantType(node.Right) != nil
-	if node.Left.Kind != js.Identifier || node.Left.Type == nil && !isConstant {
-		return nil
-	}
-	out := o.bare(node)
-	if out.Left = o.tree(node.Left); isConstant {
-		out.Right = o.tree(node.Right)
-	}
-	return out
+	return s.outline.tree(node)
 }
 
 // tree copies a node and all below it, but for parameters after the first, which alone can name an event.

@@ -99,7 +99,7 @@ func (s *scope) findImport(name string) (link, bool) {
 
 // names holds what a file or a namespace declares.
 type names struct {
-	bodies  [][]*js.Node // statements; a namespace may be declared in parts
+	bodies  [][]*js.Node // statements, until they are gathered; a namespace may be declared in parts
 	ambient bool         // a "declare namespace", whose members need no "export"
 	once    sync.Once
 

@@ -21,8 +21,10 @@ type source struct {
 	ignored map[int32]bool // the offsets of the tokens after a comment that holds ignoreMark
 	broken  *failure       // why the file could not be read or parsed
 
+	namespaces []*scope // each after the one around it
+
 	growing sync.Mutex // guards outline
-	outline outliner
+	outline *outliner  // nil if the nodes last anyway, as a component's own do
 }
 
 func emptySource(file *diag.File) *source {
@@ -77,18 +79,23 @@ func parseSource(file *diag.File, findBlocks func(*diag.File) []Block) *source {
 	}
 	parser := parsers.Get().(*js.Parser)
 	defer release(parser)
-	s := new(source)
 	ambient := strings.Contains(filepath.Base(file.Name), ".d.")
 	scripts := make([]Script, 0, len(blocks))
 	for _, block := range blocks {
-		options := js.Options{TS: isTypeScript("." + block.Lang), JSX: strings.HasSuffix(block.Lang, "x"), Ambient: ambient}
+		options := js.Options{TS: isTypeScript("." + block.Lang), JSX: strings.HasSuffix(block.Lang, "x"), Ambient: ambient, Skim: true}
 		program, err := parser.Program(file.Text, block.Start, block.End, options)
 		if syntax, ok := errors.AsType[*js.Error](err); ok {
 			return brokenSource(file, syntax.Offset, syntax.Message)
 		}
-		scripts = append(scripts, Script{s.outline.statement(program), parser.Comments()})
+		scripts = append(scripts, Script{program, parser.Comments()})
 	}
+	s := &source{outline: new(outliner)}
 	s.init(file, scripts)
+	// All names are gathered now, while the parser still has its nodes.
+	s.top.declared()
+	for i := 0; i < len(s.namespaces); i++ { // the list grows on the way
+		s.namespaces[i].declared()
+	}
 	return s
 }
 
@@ -97,7 +104,7 @@ func release(parser *js.Parser) {
 	parsers.Put(parser)
 }
 
-// whole returns all of a declaration of which the outline may have only the name. Few of a file's types are ever asked
+// whole returns all of a declaration of which the outline may have only the place. Few of a file's types are ever asked
 // for, so reading those again costs less than keeping them all.
 func (s *source) whole(node *js.Node) *js.Node {
 	if node.Kind != js.TSInterfaceDeclaration && node.Kind != js.TSTypeAliasDeclaration || node.Body != nil || node.Type != nil {
