@@ -213,6 +213,24 @@ func TestNamesStayText(t *testing.T) {
 	}
 }
 
+func TestHelpersShareOneImport(t *testing.T) {
+	const script = `<script setup lang="ts">const model = defineModel()</script>`
+	for _, c := range []struct {
+		template string
+		ssr      bool
+		want     string
+	}{
+		{"<template>{{ model }}</template>", false, `import { useModel as _useModel, defineComponent as _defineComponent, toDisplayString as _toDisplayString } from "vue"`},
+		{"<template>{{ model }}</template>", true, `import { useModel as _useModel, defineComponent as _defineComponent } from "vue"`},
+		{"<template>text</template>", false, `import { useModel as _useModel, defineComponent as _defineComponent } from "vue"`},
+	} {
+		result := Compile(script+c.template, Options{Filename: "A.vue", Production: true, SSR: c.ssr})
+		if line, _, _ := strings.Cut(result.Module, "\n"); line != c.want {
+			t.Errorf("%s, SSR %v: the module starts with %s", c.template, c.ssr, line)
+		}
+	}
+}
+
 func TestDefaultID(t *testing.T) {
 	id := func(source string, options Options) string { return Compile(source, options).ID }
 	const a, b = "<template>a</template>", "<template>b</template>"

@@ -2,7 +2,9 @@ package script
 
 import (
 	"cmp"
+	"strings"
 
+	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/splice"
 )
 
@@ -28,19 +30,25 @@ var helperNames = [...]string{
 	"createPropsRestProxy", "mergeDefaults", "mergeModels", "defineComponent",
 }
 
-// writeHelperImports imports each helper under its name with an underscore.
-func (c *Compiler) writeHelperImports(out *splice.Buffer, helpers helperSet) {
+// writeHelperImports imports each helper under its name with an underscore, and goes on with the template's preamble.
+// If that starts with helpers too, one statement has them all: each costs the bundler time, and stays in a library.
+func (c *Compiler) writeHelperImports(out *splice.Buffer, helpers helperSet, preamble string) {
 	if helpers == 0 {
+		out.Write(preamble)
 		return
 	}
-	separator := "import { "
+	const opening = "import { "
+	separator := opening
 	for i, name := range helperNames {
 		if helpers&(1<<i) != 0 {
 			out.Write(separator, name, " as _", name)
 			separator = ", "
 		}
 	}
-	out.Write(" } from ")
-	writeQuoted(out, cmp.Or(c.in.RuntimeModule, "vue"))
-	out.Write("\n")
+	closing := " } from " + js.Quote(cmp.Or(c.in.RuntimeModule, "vue"))
+	if line, _, _ := strings.Cut(preamble, "\n"); strings.HasPrefix(line, opening) && strings.HasSuffix(line, closing) {
+		out.Write(separator, preamble[len(opening):])
+	} else {
+		out.Write(closing, "\n", preamble)
+	}
 }

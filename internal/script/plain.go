@@ -40,7 +40,7 @@ func (c *Compiler) writePlain(out *splice.Buffer) {
 	out.Write(c.exported.prologue)
 	c.writeScript(out)
 	if len(c.cssVars.Bytes) > 0 {
-		c.writeHelperImports(out, c.helpers)
+		c.writeHelperImports(out, c.helpers, "")
 		out.Write("const __injectCSSVars__ = () => {\n")
 		out.Append(&c.cssVars)
 		out.Write("}\nconst __setup__ = " + Main + ".setup\n" +

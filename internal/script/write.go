@@ -58,10 +58,10 @@ func (c *Compiler) generateMerged(option string, hasOwn bool, own, ofModels func
 
 func (c *Compiler) writeSetup(out *splice.Buffer, render *compiler.Result) {
 	if render == nil {
-		c.writeHelperImports(out, c.helpers)
+		c.writeHelperImports(out, c.helpers, "")
 	} else {
-		c.writeHelperImports(out, c.helpers&^sharedHelpers(render))
-		out.Write(render.Preamble, "\n")
+		c.writeHelperImports(out, c.helpers&^sharedHelpers(render), render.Preamble)
+		out.Write("\n")
 	}
 	out.Write(c.exported.prologue)
 	c.writeModuleScope(out)
