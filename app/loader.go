@@ -84,7 +84,6 @@ func (l *loader) setUp(build api.PluginBuild) {
 
 func (l *loader) onLoad(args api.OnLoadArgs, wantsMap bool) (result api.OnLoadResult, err error) {
 	defer recoverAs(&err)
-	stack.Grow()
 	module := &plugin.Module{Path: args.Path, Namespace: args.Namespace, Suffix: args.Suffix, WantsMap: wantsMap}
 	dir := l.options.Root
 	switch args.Namespace {
@@ -114,6 +113,9 @@ func (l *loader) onLoad(args api.OnLoadArgs, wantsMap bool) (result api.OnLoadRe
 		return l.loadLazy(args), nil
 	}
 
+	if loaders.IsScript(module.Loader) {
+		stack.Grow(len(module.Code))
+	}
 	module.Errors = append(module.Errors, Messages(err)...)
 	if result = module.Result(); module.Loader == api.LoaderNone {
 		result.Contents = nil

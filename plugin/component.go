@@ -110,7 +110,7 @@ func (b *build) compile(m *Module) (*compiled, []string) {
 		options.Project = project.Name
 	}
 	b.turns <- struct{}{}
-	stack.Grow() // only now, so that the files that wait hold small stacks
+	stack.Grow(len(m.Code)) // only now, so that the files that wait hold small stacks
 	c.Result = sfc.Compile(m.Code, options)
 	<-b.turns
 	c.component = Component{Path: m.Path, ID: c.ID, Hashes: c.Hashes}
