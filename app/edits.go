@@ -12,9 +12,10 @@ import (
 // edits are changes to a finished file. Unlike splice's, they move the positions of a map that the file already has,
 // and lose none.
 type edits struct {
-	text   string
-	list   []edit
-	assets []string // the paths of the assets that the file refers to
+	text    string
+	list    []edit
+	assets  []string // the paths of the assets that the file refers to
+	applied string   // the last result of apply, until the next edit
 }
 
 type edit struct {
@@ -23,20 +24,23 @@ type edit struct {
 }
 
 func (e *edits) replace(start, end int, text string) {
-	e.list = append(e.list, edit{start, end, text})
+	e.list, e.applied = append(e.list, edit{start, end, text}), ""
 }
 
 func (e *edits) apply() string {
 	if len(e.list) == 0 {
 		return e.text
 	}
+	if e.applied != "" {
+		return e.applied
+	}
 	slices.SortStableFunc(e.list, func(a, b edit) int { return cmp.Or(a.start-b.start, a.end-b.end) })
 	editor := splice.Editor{Source: e.text}
 	for _, edit := range e.list {
 		editor.Replace(int32(edit.start), int32(edit.end), edit.text)
 	}
-	text, _ := editor.Apply(false)
-	return text
+	e.applied, _ = editor.Apply(false)
+	return e.applied
 }
 
 // moveMap turns the map of the text into that of edited, which apply returned, and puts up before its sources' paths.

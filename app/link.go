@@ -103,6 +103,9 @@ func pathsOf(chunks []*chunk) []string {
 
 // editReferences returns a chunk's edits with those that name other chunks added.
 func (o *output) editReferences(c *chunk) *edits {
+	if len(c.references) == 0 {
+		return c.edits
+	}
 	all := &edits{text: c.code, list: slices.Clone(c.edits.list)}
 	preloads := false
 	var loaded []*chunk

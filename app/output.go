@@ -14,6 +14,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/nocopy"
 )
 
 // An output is the one step after esbuild. It replaces placeholders, and gives files their names, hashes and maps.
@@ -37,7 +38,7 @@ func newOutput(p *Project, result *Result) *output {
 // A bundledFile is a file as esbuild made it.
 type bundledFile struct {
 	outputFile
-	code      string
+	code      string // a view of Contents, for use before anyone else gets those
 	sourceMap []byte
 }
 
@@ -56,7 +57,7 @@ func (o *output) filesOf(bundled api.BuildResult) []bundledFile {
 		o.fail(err)
 		own := outputFile{File: File{Path: filepath.ToSlash(name)}, name: filepath.Base(name), bundledAs: filepath.Base(name)}
 		own.Contents = file.Contents
-		files = append(files, bundledFile{own, string(file.Contents), contents[file.Path+".map"]})
+		files = append(files, bundledFile{own, nocopy.String(file.Contents), contents[file.Path+".map"]})
 	}
 	return files
 }

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/nocopy"
 	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/tsconfig"
@@ -118,7 +119,7 @@ func newDisk() *disk {
 func digest(texts ...string) string {
 	hash := sha256.New()
 	for _, text := range texts {
-		hash.Write([]byte(text))
+		hash.Write(nocopy.Bytes(text))
 		hash.Write([]byte{0})
 	}
 	return base32.StdEncoding.EncodeToString(hash.Sum(nil))[:52]

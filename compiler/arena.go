@@ -8,6 +8,7 @@ import (
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/casing"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/nocopy"
 	"github.com/esvue/esvue/internal/slab"
 )
 
@@ -102,7 +103,7 @@ func (a *arena) keep(b []byte) string {
 	if free := a.text[len(a.text):cap(a.text)]; len(free) > 0 && &free[0] == &b[0] {
 		a.text = a.text[:len(a.text)+len(b)]
 	}
-	return unsafe.String(&b[0], len(b))
+	return nocopy.String(b)
 }
 
 func (a *arena) concat(parts ...string) string {

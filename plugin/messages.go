@@ -28,10 +28,11 @@ func Message(d diag.Diagnostic) api.Message {
 // Messages puts an error, which may be nil, in esbuild's form: one message for each that it joins, and a diagnostic
 // with its place.
 func Messages(err error) []api.Message {
+	if err == nil {
+		return nil
+	}
 	var problem diag.Diagnostic
 	switch joined, ok := err.(interface{ Unwrap() []error }); {
-	case err == nil:
-		return nil
 	case ok:
 		var messages []api.Message
 		for _, part := range joined.Unwrap() {

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"sync"
 	"syscall"
+
+	"github.com/esvue/esvue/internal/nocopy"
 )
 
 var readBuffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
@@ -18,7 +20,7 @@ func ReadText(path string) (string, error) {
 		}
 	}
 	data, err := new(FS).ReadFile(path)
-	return string(data), err
+	return nocopy.String(data), err
 }
 
 // readSmall leaves large files, and all failures, to the ordinary way.

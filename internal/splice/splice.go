@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/esvue/esvue/internal/nocopy"
 	"github.com/esvue/esvue/internal/sourcemap"
 )
 
@@ -68,7 +69,7 @@ func (e *Editor) Edited() bool { return len(e.edits) > 0 }
 func (e *Editor) Apply(mapped bool) (string, []sourcemap.Mapping) {
 	out := Buffer{Mapped: mapped, Bytes: make([]byte, 0, len(e.Source)+len(e.Source)/8)}
 	e.Write(&out, 0, int32(len(e.Source)))
-	return string(out.Bytes), out.Mappings
+	return nocopy.String(out.Bytes), out.Mappings
 }
 
 // Write adds Source[start:end] to out, with the edits that belong to it. Writing spans in another order moves them.
