@@ -1,7 +1,9 @@
 package app
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -9,13 +11,18 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
+	"time"
 
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/packagejson"
 )
 
+// installGrace is the time that a package manager has to stop before it is killed.
+const installGrace = 2 * time.Second
+
 // install runs the package manager of the nearest package.json, unless all that it depends on is there.
-func install(root string) error {
+func install(ctx context.Context, root string) error {
 	for dir := range fscache.Ancestors(root) {
 		file := filepath.Join(dir, "package.json")
 		data, err := os.ReadFile(file)
@@ -35,9 +42,10 @@ func install(root string) error {
 			return nil
 		}
 		arguments := installCommand(dir, manifest.PackageManager)
-		command := exec.Command(arguments[0], arguments[1:]...)
-		command.Dir = dir
-		if output, err := command.CombinedOutput(); err != nil {
+		command := exec.CommandContext(ctx, arguments[0], arguments[1:]...)
+		command.Dir, command.WaitDelay = dir, installGrace
+		command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) } // so that it can end its scripts
+		if output, err := command.CombinedOutput(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 			return fmt.Errorf("%q failed in %s: %w\n%s", strings.Join(arguments, " "), dir, err, output)
 		}
 		return nil

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"regexp"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -113,6 +114,8 @@ type Options struct {
 
 	// Install first runs the project's package manager, if its packages are missing.
 	Install bool
+	// StopInstall, if set, is a context whose end stops the package manager. Opening the project then fails.
+	StopInstall context.Context
 
 	// Server holds the settings that only a development server uses.
 	Server Server

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -70,7 +71,7 @@ func (p *Project) setUp() (err error) {
 		return err
 	}
 	if p.options.Install {
-		if err := install(p.options.Root); err != nil {
+		if err := install(cmp.Or(p.options.StopInstall, context.Background()), p.options.Root); err != nil {
 			return err
 		}
 	}

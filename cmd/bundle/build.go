@@ -31,7 +31,7 @@ type buildCommand struct {
 
 func runBuild(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	start := time.Now()
-	var b buildCommand
+	b := buildCommand{options: app.Options{StopInstall: ctx}}
 	flags := b.flags()
 	operands, err := flags.parse(args)
 	if err == nil {
@@ -103,6 +103,9 @@ func holdsProject(dir string) bool {
 	})
 }
 
+// installWait is longer than a package manager may take to stop.
+const installWait = 3 * time.Second
+
 // open returns the project, or else nil and the exit status.
 func (b *buildCommand) open(ctx context.Context, start time.Time) (*app.Project, int) {
 	label := "Reading the config"
@@ -111,7 +114,14 @@ func (b *buildCommand) open(ctx context.Context, start time.Time) (*app.Project,
 	}
 	var project *app.Project
 	var err error
-	if !b.await(ctx, label, start, func() { project, err = app.Open(b.options) }) {
+	opened := make(chan struct{})
+	if !b.await(ctx, label, start, func() { project, err = app.Open(b.options); close(opened) }) {
+		if b.options.Install { // unlike the other children, a package manager would outlive this process
+			select {
+			case <-opened:
+			case <-time.After(installWait):
+			}
+		}
 		return nil, exitInterrupted
 	}
 	if err != nil {

@@ -71,7 +71,7 @@ func devFlags(options *app.Options, port *int) *flagSet {
 }
 
 func runDev(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	var options app.Options
+	options := app.Options{StopInstall: ctx}
 	port := -1
 	flags := devFlags(&options, &port)
 	operands, err := flags.parse(args)
@@ -89,7 +89,9 @@ func runDev(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	log := newConsole(stderr, api.ColorIfTerminal)
 	server, err := devserver.New(devserver.Options{App: options, Log: log, Color: log.color})
 	if err == nil {
-		err = serve(ctx, server, port, newConsole(stdout, api.ColorIfTerminal))
+		if ctx.Err() == nil { // it may have been interrupted while installing
+			err = serve(ctx, server, port, newConsole(stdout, api.ColorIfTerminal))
+		}
 		err = errors.Join(err, server.Close())
 	}
 	if err != nil {
