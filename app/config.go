@@ -2,7 +2,6 @@ package app
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"github.com/esvue/esvue/internal/charset"
 	"github.com/esvue/esvue/internal/dotenv"
 	"github.com/esvue/esvue/internal/loaders"
+	"github.com/esvue/esvue/internal/merge"
 	"github.com/esvue/esvue/internal/node"
 	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/viteconfig"
@@ -112,14 +112,6 @@ func fillList[T any](option *[]T, values []T) {
 	}
 }
 
-// under returns a new map with the config's entries, and the caller's over them.
-func under(config, caller map[string]string) map[string]string {
-	merged := map[string]string{}
-	maps.Copy(merged, config)
-	maps.Copy(merged, caller)
-	return merged
-}
-
 // matcher turns a filter of paths into a function, which is nil if the filter is.
 func (c configured) matcher(filter *viteconfig.Filter) func(string) bool {
 	if filter == nil {
@@ -138,7 +130,7 @@ func (c configured) takeGeneral() {
 	fill(&o.NoEnvFiles, s.EnvDir == "" && o.EnvDir == "")
 	fill(&o.EnvDir, s.EnvDir)
 	fillList(&o.EnvPrefix, s.EnvPrefix)
-	o.Define = under(s.Define, o.Define)
+	o.Define = merge.Maps(s.Define, o.Define)
 	if len(s.SheetFlags) > 0 {
 		c.sheetFlags = slices.Concat(s.EsbuildFlags, s.SheetFlags, o.EsbuildFlags)
 	}
@@ -274,7 +266,7 @@ func (c configured) takeServer() {
 	fill(&o.Host, s.Host)
 	fill(&o.Port, s.Port)
 	o.AllowedHosts = slices.Concat(o.AllowedHosts, s.AllowedHosts)
-	o.Headers = under(s.Headers, o.Headers)
+	o.Headers = merge.Maps(s.Headers, o.Headers)
 	o.Proxy = slices.Clip(o.Proxy)
 	for _, given := range s.Proxy {
 		proxy := Proxy{Path: given.Path, Target: given.Target, ChangeOrigin: given.ChangeOrigin, Insecure: given.Insecure, Headers: given.Headers}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/esvue/esvue/internal/dotenv"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/merge"
 )
 
 // readEnv fills in the public variables, and decides on NODE_ENV. As in Vite, the mode has no say in that.
@@ -40,9 +41,7 @@ func (p *Project) readEnv() error {
 // define completes esbuild's Define, which so far holds what the flags say.
 func (p *Project) define(build *api.BuildOptions) {
 	o := &p.options
-	define := map[string]string{}
-	maps.Copy(define, o.Define)
-	maps.Copy(define, build.Define)
+	define := merge.Maps(o.Define, build.Define)
 	fallback := func(name, value string) {
 		if _, ok := define[name]; !ok {
 			define[name] = value

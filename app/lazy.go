@@ -10,6 +10,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/merge"
 	"github.com/esvue/esvue/internal/metafile"
 	"github.com/esvue/esvue/plugin"
 )
@@ -145,10 +146,7 @@ export function then(resolve) { resolve(Object.defineProperty(module, Symbol.toS
 }
 
 func forbidTopLevelAwait(build *api.BuildOptions) {
-	supported := map[string]bool{}
-	maps.Copy(supported, build.Supported)
-	supported["top-level-await"] = false
-	build.Supported = supported
+	build.Supported = merge.With(build.Supported, "top-level-await", false)
 }
 
 // awaitsAtTopLevel reports whether a build failed on top-level await. A page that awaits a lazy module which imports

@@ -12,6 +12,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/app"
+	"github.com/esvue/esvue/internal/merge"
 	"github.com/esvue/esvue/internal/metafile"
 )
 
@@ -63,8 +64,8 @@ func (s *Server) prepare(site *site) []api.Message {
 	options := s.buildOptions(s.loads.fronts)
 	options.EntryPointsAdvanced = entries
 	// A chunk that begins and never ends has thrown an error.
-	options.Banner = with(options.Banner, "js", "__esvue.running(1);"+options.Banner["js"])
-	options.Footer = with(options.Footer, "js", options.Footer["js"]+"\n__esvue.running(-1);")
+	options.Banner = merge.With(options.Banner, "js", "__esvue.running(1);"+options.Banner["js"])
+	options.Footer = merge.With(options.Footer, "js", options.Footer["js"]+"\n__esvue.running(-1);")
 	context, err := api.Context(options)
 	if err != nil {
 		return err.Errors

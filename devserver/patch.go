@@ -10,6 +10,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/merge"
 	"github.com/esvue/esvue/internal/metafile"
 )
 
@@ -47,8 +48,8 @@ func (s *Server) buildPatches(modules []*module, known map[string]string) (map[s
 	if options.Sourcemap != api.SourceMapNone {
 		options.Sourcemap = api.SourceMapInline
 	}
-	options.Define = with(options.Define, "import.meta.url", "__esvue.url")
-	options.Supported = with(options.Supported, "import-meta", false)
+	options.Define = merge.With(options.Define, "import.meta.url", "__esvue.url")
+	options.Supported = merge.With(options.Supported, "import-meta", false)
 	options.Banner = map[string]string{"js": `(async () => { "use strict";`}
 	options.Footer = map[string]string{"js": "})()"}
 

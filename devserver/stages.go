@@ -13,6 +13,7 @@ import (
 
 	"github.com/esvue/esvue/app"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/merge"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/plugin"
 )
@@ -223,7 +224,7 @@ func (s *Server) buildOptions(redirect func(api.PluginBuild)) api.BuildOptions {
 		s.loads.setup(build)
 		redirect(build)
 	}}}, options.Plugins...)
-	options.Define = with(options.Define, "import.meta.hot", hotName)
+	options.Define = merge.With(options.Define, "import.meta.hot", hotName)
 	options.Metafile = true
 	// Nothing is written there. It lies as deep in the root as its URLs do in the base, for the source maps' sake.
 	options.Outdir, options.Outfile = filepath.Join(s.loads.root, ownFolder, "out"), ""
@@ -231,15 +232,4 @@ func (s *Server) buildOptions(redirect func(api.PluginBuild)) api.BuildOptions {
 	options.PublicPath, options.OutExtension = "", nil
 	options.EntryNames, options.ChunkNames = "[name]", "chunk-[hash]"
 	return options
-}
-
-// with returns a copy of a map, with one key set.
-func with[V any](m map[string]V, key string, value V) map[string]V {
-	out := map[string]V{key: value}
-	for k, v := range m {
-		if k != key {
-			out[k] = v
-		}
-	}
-	return out
 }

@@ -6,7 +6,6 @@ package plugin
 
 import (
 	"cmp"
-	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/merge"
 	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/sfc"
@@ -150,13 +150,11 @@ func (p *instance) newBuild(esbuild api.PluginBuild, warm *tools) (*build, error
 
 // defineFeatureFlags gives Vue's flags their defaults, so that its unused parts are shaken out.
 func defineFeatureFlags(options *api.BuildOptions) {
-	define := map[string]string{
+	options.Define = merge.Maps(map[string]string{
 		"__VUE_OPTIONS_API__":                     "true",
 		"__VUE_PROD_DEVTOOLS__":                   "false",
 		"__VUE_PROD_HYDRATION_MISMATCH_DETAILS__": "false",
-	}
-	maps.Copy(define, options.Define) // the caller's map may be in use by other builds
-	options.Define = define
+	}, options.Define)
 }
 
 // recoverInto turns a panic into an error, as esbuild would let it end the process. Defer it directly.
