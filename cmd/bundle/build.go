@@ -53,7 +53,7 @@ func runBuild(ctx context.Context, args []string, stdout, stderr io.Writer) int 
 
 	prepareHeap(256, 700) // nearly all that a build allocates lives to its end, so collections find little
 	if b.logs(api.LogLevelInfo) {
-		warmGzip()
+		go warmGzip()
 	}
 	project, status := b.open(ctx, start)
 	if project == nil {

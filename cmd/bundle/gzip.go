@@ -2,7 +2,6 @@ package main
 
 import (
 	"path"
-	"time"
 
 	"github.com/klauspost/compress/flate"
 
@@ -14,14 +13,12 @@ const gzipLevel = 5
 
 var spareCompressor = make(chan *flate.Writer, 1)
 
-// warmGzip touches a compressor's tables beside the build, once that is past its start. For a small app, the first touch
-// is half of the report's time.
+// warmGzip touches a compressor's tables while a build is starting, and so leaves a processor idle. For a small app, the
+// first touch is half of the report's time.
 func warmGzip() {
-	time.AfterFunc(10*time.Millisecond, func() {
-		zip := newCompressor()
-		compress(zip, nil, []byte(buildHelp))
-		spareCompressor <- zip
-	})
+	zip := newCompressor()
+	compress(zip, nil, []byte(buildHelp))
+	spareCompressor <- zip
 }
 
 func newCompressor() *flate.Writer {
