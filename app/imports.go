@@ -19,6 +19,8 @@ func (l *loader) onResolve(args api.OnResolveArgs) (result api.OnResolveResult, 
 		return l.resolveSheet(args.Path), nil
 	case strings.HasPrefix(args.Path, pageNamespace+":"):
 		return api.OnResolveResult{Path: args.Path[len(pageNamespace)+1:], Namespace: pageNamespace}, nil
+	case strings.HasPrefix(args.Path, aheadNamespace+":"):
+		return api.OnResolveResult{Path: args.Path[len(aheadNamespace)+1:], Namespace: aheadNamespace, SideEffects: api.SideEffectsFalse}, nil
 	case args.Namespace == lazyNamespace:
 		if target := args.PluginData.(api.OnResolveResult); target.Namespace != "" {
 			return target, nil

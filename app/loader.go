@@ -109,6 +109,8 @@ func (l *loader) onLoad(args api.OnLoadArgs, wantsMap bool) (result api.OnLoadRe
 		module.Code, module.Loader = found.imports+found.css, api.LoaderCSS
 	case builtinNamespace:
 		module.Code, module.Loader = "module.exports = {}", api.LoaderJS
+	case aheadNamespace:
+		dir = l.loadAhead(module)
 	case lazyNamespace:
 		return l.loadLazy(args), nil
 	}
