@@ -145,3 +145,36 @@ func (a *arena) camelize(name string) string {
 func (a *arena) capitalized(prefix, name string) string {
 	return a.keep(casing.AppendCapitalized(append(a.room(len(prefix)+len(name)), prefix...), name))
 }
+
+// copyNode copies a node that has not been transformed, with all below it.
+func (a *arena) copyNode(n *Node) *Node {
+	copied := a.nodes.New()
+	*copied = *n
+	copied.Exp = a.copyExpr(n.Exp)
+	copied.Props = a.propLists.Make(len(n.Props))
+	for i, p := range n.Props {
+		prop := a.props.New()
+		*prop = *p
+		prop.Arg, prop.Exp = a.copyExpr(p.Arg), a.copyExpr(p.Exp)
+		prop.Modifiers = a.names.Copy(p.Modifiers)
+		if loop := p.Loop; loop != nil {
+			prop.Loop = a.loops.New()
+			*prop.Loop = Loop{a.copyExpr(loop.Source), a.copyExpr(loop.Value), a.copyExpr(loop.Key), a.copyExpr(loop.Index)}
+		}
+		copied.Props[i] = prop
+	}
+	copied.Children = a.nodeLists.Make(len(n.Children))
+	for i, child := range n.Children {
+		copied.Children[i] = a.copyNode(child)
+	}
+	return copied
+}
+
+func (a *arena) copyExpr(e *Expr) *Expr {
+	if e == nil {
+		return nil
+	}
+	copied := a.exprs.New()
+	*copied = *e
+	return copied
+}

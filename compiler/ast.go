@@ -4,7 +4,7 @@ import (
 	"github.com/esvue/esvue/diag"
 )
 
-// An AST is one parsed template. It can be transformed once; a second use parses again.
+// An AST is one parsed template. It can be transformed once; see Clone.
 type AST struct {
 	File *diag.File
 	Root *Node
@@ -22,20 +22,34 @@ type AST struct {
 	selfName    string   // of the component, which its own template may use as a tag
 	temps       int
 	transformed bool
+	isBlock     bool // the arena belongs to the tree of the whole file
 }
 
 // Block returns the content of a top-level block of an AST that was parsed with Options.SFC, as a template of its own.
 func (a *AST) Block(block *Node) *AST {
 	root := a.arena.node(Root, block.Inner)
 	root.Children = block.Children
-	return &AST{File: a.File, Root: root, arena: a.arena}
+	return &AST{File: a.File, Root: root, arena: a.arena, isBlock: true}
 }
 
 // Release hands the tree's memory to later parses. It is optional. Afterwards no node of the tree or of its blocks,
-// and no string taken from one, may be used; a Result's code stays valid.
+// and no string taken from one, may be used; a Result's code stays valid. A second call does nothing, and nor does a
+// call on a block, whose memory is its file's.
 func (a *AST) Release() {
-	a.arena.release()
+	if a.arena != nil && !a.isBlock {
+		a.arena.release()
+	}
 	a.arena, a.Root = nil, nil
+}
+
+// Clone returns a copy of a tree that can be transformed in its place, or nil if the tree has been transformed or
+// released. The copy is valid only as long as the original.
+func (a *AST) Clone() *AST {
+	if a.transformed || a.Root == nil {
+		return nil
+	}
+	memory := newArena()
+	return &AST{File: a.File, Root: memory.copyNode(a.Root), arena: memory}
 }
 
 // NodeType tells which of a Node's fields are in use.

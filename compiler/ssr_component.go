@@ -109,38 +109,6 @@ func (c *Context) affordsCopies(n *Node, components int, budget *int) bool {
 	return !slices.ContainsFunc(n.Children, func(child *Node) bool { return !c.affordsCopies(child, components, budget) })
 }
 
-// copyNode copies a component for its slots, before the walk changes its children.
-func (c *Context) copyNode(n *Node) *Node {
-	copied := c.nodes.New()
-	*copied = *n
-	copied.Exp = c.copyExpr(n.Exp)
-	copied.Props = c.propLists.Make(len(n.Props))
-	for i, p := range n.Props {
-		prop := c.props.New()
-		*prop = *p
-		prop.Arg, prop.Exp = c.copyExpr(p.Arg), c.copyExpr(p.Exp)
-		if loop := p.Loop; loop != nil {
-			prop.Loop = c.loops.New()
-			*prop.Loop = Loop{c.copyExpr(loop.Source), c.copyExpr(loop.Value), c.copyExpr(loop.Key), c.copyExpr(loop.Index)}
-		}
-		copied.Props[i] = prop
-	}
-	copied.Children = c.nodeLists.Make(len(n.Children))
-	for i, child := range n.Children {
-		copied.Children[i] = c.copyNode(child)
-	}
-	return copied
-}
-
-func (c *Context) copyExpr(e *Expr) *Expr {
-	if e == nil {
-		return nil
-	}
-	copied := c.exprs.New()
-	*copied = *e
-	return copied
-}
-
 // enterServerSlotOutlet compiles <slot> to ssrRenderSlot(slots, name, props, fallback, push, parent, scopeId, inTransition).
 func (c *Context) enterServerSlotOutlet(n *Node) {
 	name, props := c.slotOutletParts(n)

@@ -280,3 +280,19 @@ func TestLimits(t *testing.T) {
 	}
 	compileWith(t, strings.Repeat("<A>", 2000)+strings.Repeat("</A>", 2000), compiler.Options{HoistStatic: true})
 }
+
+func TestReleaseTwice(t *testing.T) {
+	file, _ := compiler.Parse("<template><p/></template>", compiler.Options{SFC: true})
+	block := file.Block(file.Root.Children[0])
+	block.Release()
+	file.Release()
+	file.Release()
+
+	// Memory that was handed back twice would now serve two trees.
+	first, _ := compiler.Parse("<a/>", compiler.Options{})
+	second, _ := compiler.Parse("<b/>", compiler.Options{})
+	first.Release()
+	if tag := second.Root.Children[0].Tag; tag != "b" {
+		t.Errorf("the second tree now holds <%s>", tag)
+	}
+}

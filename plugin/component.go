@@ -34,6 +34,9 @@ func (b *build) loadComponent(args api.OnLoadArgs) api.OnLoadResult {
 		return m.Result()
 	}
 	b.vueCheck.Do(func() { m.fail(b.checkVue(m.Path)) })
+	if c.Vapor {
+		m.fail(b.checkVapor(m.Path))
+	}
 
 	m.Component, m.Code, m.Loader = &c.component, c.Module, loaders.OfFile("."+c.Lang)
 	if m.WantsMap {
@@ -90,6 +93,7 @@ func (b *build) compile(m *Module) (*compiled, []string) {
 		Name:               nameFrom(b.root, m.Path),
 		Production:         b.production,
 		SSR:                b.SSR,
+		Vapor:              b.Vapor,
 		SeparateRender:     b.SeparateRender,
 		CustomElement:      c.customElement,
 		HMR:                b.HMR,

@@ -21,6 +21,10 @@ type Options struct {
 	// SSR compiles for rendering on a server, and enters each rendered component in ssrContext.modules.
 	SSR bool
 
+	// Vapor compiles every component for Vapor mode, but for those with only a plain <script>, as plugin-vue's
+	// features.vapor does. The vapor attribute needs no option.
+	Vapor bool
+
 	// SeparateRender keeps _sfc_render beside the script in production too, instead of inlining the template in setup().
 	SeparateRender bool
 

@@ -24,11 +24,25 @@ func (b *build) checkVue(component string) error {
 	if vue == nil {
 		return nil // it may be external or aliased; if not, esbuild will miss it
 	}
-	var major, minor int
-	if _, err := fmt.Sscanf(vue.Version, "%d.%d", &major, &minor); err == nil && (major < 3 || major == 3 && minor < 5) {
+	if isOlder(vue.Version, 3, 5) {
 		return fmt.Errorf(`esvue compiles for Vue 3.5, but %s is version %s: run "npm install vue@3.5", or the like for your package manager`, vue.Dir, vue.Version)
 	}
 	return nil
+}
+
+// checkVapor refuses a Vapor component if the installed Vue has no Vapor runtime.
+func (b *build) checkVapor(component string) error {
+	if vue := b.installedVue(filepath.Dir(component)); vue != nil && isOlder(vue.Version, 3, 6) {
+		return fmt.Errorf("%s is a Vapor component, which needs Vue 3.6, but %s is version %s", nameFrom(b.root, component), vue.Dir, vue.Version)
+	}
+	return nil
+}
+
+// isOlder reports a version before major.minor. Prereleases count as their release, and what cannot be read as new.
+func isOlder(version string, major, minor int) bool {
+	var hasMajor, hasMinor int
+	_, err := fmt.Sscanf(version, "%d.%d", &hasMajor, &hasMinor)
+	return err == nil && (hasMajor < major || hasMajor == major && hasMinor < minor)
 }
 
 // explainMissingVue turns esbuild's error for each file that imports a missing vue into one that says what to run.

@@ -51,11 +51,20 @@ const maxPooledOutput = 1 << 20
 
 // startJob parses the file, and fills in the options' defaults.
 func startJob(source string, options *Options) *job {
+	j := newJob(options)
+	j.trees[0], j.problems = j.parse(source, options)
+	j.fillDefaults()
+	return j
+}
+
+func newJob(options *Options) *job {
 	j := jobs.Get().(*job)
 	j.options = *options
 	j.out.Reset(options.SourceMap)
-	j.trees[0], j.problems = j.parse(source, options)
+	return j
+}
 
+func (j *job) fillDefaults() {
 	o := &j.options
 	o.Name = cmp.Or(o.Name, baseName(o.Filename))
 	if o.ID = strings.TrimPrefix(o.ID, "data-v-"); o.ID == "" {
@@ -63,7 +72,9 @@ func startJob(source string, options *Options) *job {
 	} else if !isValidID(o.ID) {
 		j.fail(diag.Span{}, `the scope id can have only letters, digits, "-" and "_"`)
 	}
-	return j
+	if o.Vapor {
+		j.fail(diag.Span{}, noVapor)
+	}
 }
 
 // finish recycles the job. Nodes that a user's transform saw are left to the garbage collector: it may have kept them.
@@ -141,7 +152,7 @@ func (j *job) compileTemplate() *compiler.Result {
 	if j.trees[1] != nil {
 		j.render = j.compileLoadedTemplate(options)
 	} else {
-		j.render = CompileTemplate(options)
+		j.render = compileTemplate(options)
 	}
 	j.problems = append(j.problems, j.render.Diagnostics...)
 	return &j.render

@@ -26,6 +26,11 @@ func (j *job) loadTemplate() {
 		j.reportLoadError(err)
 		return
 	}
+	j.parseTemplate(loaded)
+}
+
+// parseTemplate parses a template whose text is not that of the .vue file.
+func (j *job) parseTemplate(loaded *diag.File) {
 	file, problems := openText(loaded.Name, loaded.Text)
 	if problems == nil {
 		j.trees[1], problems = compiler.Parse(file.Text, j.options.forParser(file.Name))
@@ -70,7 +75,7 @@ func (j *job) compileLoadedTemplate(options TemplateOptions) compiler.Result {
 		options.AssetURLs.Dir = filepath.ToSlash(dir)
 	}
 	options.SourceMap = false
-	render := CompileTemplate(options)
+	render := compileTemplate(options)
 	render.Mappings = []Mapping{{Original: j.Template.Start}}
 	return render
 }

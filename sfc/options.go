@@ -21,6 +21,8 @@ type Options struct {
 	Production bool
 	// SSR compiles the template for rendering on a server.
 	SSR bool
+	// Vapor compiles for Vapor mode, as if the component had the vapor attribute, unless it has only a plain <script>.
+	Vapor bool
 	// SeparateRender keeps _sfc_render beside the script in production too, instead of inlining it in setup().
 	SeparateRender bool
 	// CustomElement puts the styles into the component, as strings, and keeps the props' types in production.
@@ -73,6 +75,8 @@ type Result struct {
 	File *diag.File
 	// ID is Options.ID, or its default.
 	ID string
+	// Vapor says that this is a Vapor component, which needs Vue 3.6.
+	Vapor bool
 
 	// Module is the whole ES module, whose default export is the component. After Code it imports each style block
 	// from "./Name.vue" + StyleQuery(i), and custom blocks likewise, also when the block has a src. The default

@@ -38,7 +38,9 @@ func (d *Descriptor) parse(source string, options *Options) (*compiler.AST, diag
 			r.readBlock(n)
 		}
 	}
-	r.checkBlocks()
+	if len(r.problems) == 0 || d.hasScript() {
+		r.problems = append(r.problems, d.checkBlocks()...)
+	}
 	d.readStyles()
 	return tree, r.problems
 }
@@ -82,7 +84,7 @@ func (r *blockReader) readBlock(n *compiler.Node) {
 	case b.Type == "template":
 		r.refuse(n, "functional", "Vue 3 has no <template functional>: remove the attribute")
 		r.refuse(n, "vapor", noVapor)
-		if r.setOnly(&r.Template, b, n, "<template>") && b.Src == "" && (b.Lang == "" || b.Lang == "html") {
+		if r.setOnly(&r.Template, b, n, "<template>") && b.isInlineHTML() {
 			r.AST = r.tree.Block(n)
 		}
 	case b.Type == "script" && isSetup:
@@ -137,16 +139,18 @@ func (r *blockReader) setOnly(field **Block, b *Block, n *compiler.Node, name st
 	return true
 }
 
-func (r *blockReader) checkBlocks() {
+func (d *Descriptor) checkBlocks() diag.List {
 	switch {
-	case r.Template == nil && !r.hasScript():
-		if len(r.problems) == 0 {
-			r.fail(diag.Span{}, "a component needs a <template> or a <script>")
-		}
-	case r.Script != nil && r.ScriptSetup != nil && r.Script.Src != "":
-		r.fail(r.Script.start(), "<script> cannot have a src beside <script setup>: the two become one module")
+	case d.Template == nil && !d.hasScript():
+		return diag.List{blockProblem(d.File, diag.Span{}, "a component needs a <template> or a <script>")}
+	case d.Script != nil && d.ScriptSetup != nil && d.Script.Src != "":
+		return diag.List{blockProblem(d.File, d.Script.start(), "<script> cannot have a src beside <script setup>: the two become one module")}
 	}
+	return nil
 }
+
+// isInlineHTML reports a template whose Content needs neither loading nor a preprocessor.
+func (b *Block) isInlineHTML() bool { return b.Src == "" && (b.Lang == "" || b.Lang == "html") }
 
 // start is the place for a problem with a block as a whole.
 func (b *Block) start() diag.Span { return diag.Span{Start: b.Start, End: b.Start} }

@@ -27,16 +27,24 @@ type ScriptResult struct {
 }
 
 // CompileScript compiles a component's <script> and <script setup>, and in production inlines its template.
-// It reads the descriptor's file anew, so the descriptor and its AST can be used again, also meanwhile.
+// It takes the blocks and the tree as the caller left them, and changes neither, so they can be used again, also meanwhile.
+// Code from a block whose Content was replaced maps to the block's start.
 func CompileScript(d *Descriptor, options Options) (result ScriptResult) {
 	defer diag.Recover(&result.Diagnostics, d.File)
 	options.Filename = cmp.Or(options.Filename, d.File.Name)
 
-	j := startJob(d.File.Text, &options)
-	if j.trees[0] != nil {
-		result = j.compileScript()
-	}
+	j := newJob(&options)
+	j.Descriptor = *d
+	j.File = &diag.File{Name: options.Filename, Text: d.File.Text}
+	j.fillDefaults()
+	j.problems = append(j.problems, j.checkBlocks()...)
+	j.adoptTemplate(d.File)
+	j.adoptStyles()
+	moved := j.adoptScripts()
+
+	result = j.compileScript()
 	result.Dependencies, result.Diagnostics = j.dependencies, j.problems
+	moved.restore(&result)
 	j.finish()
 	return result
 }

@@ -1,6 +1,10 @@
 package sfc
 
-import "github.com/esvue/esvue/compiler"
+import (
+	"cmp"
+
+	"github.com/esvue/esvue/compiler"
+)
 
 // TemplateSettings are the choices about templates that hold for a whole project. The zero value is what Vite does.
 type TemplateSettings struct {
@@ -40,7 +44,15 @@ type TemplateOptions struct {
 }
 
 // CompileTemplate compiles a component's template to an ES module, or to the parts of one.
+// It transforms a copy of the tree, so a descriptor can be used again, also meanwhile.
 func CompileTemplate(opts TemplateOptions) compiler.Result {
+	if opts.AST != nil {
+		opts.AST = cmp.Or(opts.AST.Clone(), opts.AST)
+	}
+	return compileTemplate(opts)
+}
+
+func compileTemplate(opts TemplateOptions) compiler.Result {
 	settings := opts.Compiler
 	settings.Filename, settings.Production, settings.SourceMap = opts.Filename, opts.Production, opts.SourceMap
 	settings.SFC, settings.Module, settings.FunctionName = false, true, opts.FunctionName
