@@ -62,7 +62,7 @@ type child struct {
 func start(options Options, fallback func(string) Handler) (*child, error) {
 	program, err := exec.LookPath("node")
 	if err != nil {
-		return nil, errors.New("this needs Node.js, but there is no \"node\" on the PATH: install Node.js 20.19 or later")
+		return nil, errors.New("this needs Node.js, but there is no \"node\" on the PATH: install Node.js 26 or later")
 	}
 	folder, err := os.MkdirTemp("", "esvue-")
 	if err != nil {

@@ -44,7 +44,7 @@ func Bundle(path string, given BundleOptions) (*Program, error) {
 	options := api.BuildOptions{
 		EntryPoints: []string{path}, AbsWorkingDir: filepath.Dir(path), Outfile: path + ".out",
 		Bundle: true, Platform: api.PlatformNode, Format: api.FormatCommonJS, Sourcemap: api.SourceMapExternal,
-		Engines:    []api.Engine{{Name: api.EngineNode, Version: "20.19"}},
+		Engines:    []api.Engine{{Name: api.EngineNode, Version: "26"}},
 		MainFields: []string{"main"}, Conditions: []string{"module-sync"},
 		Define: map[string]string{
 			"__dirname": "__esvue_dirname", "import.meta.dirname": "__esvue_dirname",

@@ -14,8 +14,7 @@ import { StringDecoder } from 'node:string_decoder'
  */
 
 const [marker, descriptor, timeout] = process.argv.splice(2)
-// @ts-expect-error: it is new in Node.js 22, and the types are those of 20
-module.enableCompileCache?.()
+module.enableCompileCache()
 
 /** @type {Map<number, (answer: Frame) => void>} */
 const waiting = new Map()
