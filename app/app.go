@@ -24,7 +24,11 @@ type Result struct {
 type File struct {
 	Path     string // inside Outdir, with forward slashes
 	Contents []byte
-	Source   string // for a file of the public folder: its absolute path. It is copied, and Contents is nil.
+
+	// Source is the absolute path of a file that is copied, whose Contents is nil: one of the public folder or, unless
+	// NoWrite is set, an asset of 8 MB or more.
+	Source string
+	Public bool // it is from the public folder
 }
 
 // Err joins the build's errors, and is nil when it succeeded.

@@ -10,7 +10,9 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/build/dist"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/nocopy"
 	"github.com/esvue/esvue/plugin"
 )
 
@@ -22,6 +24,7 @@ type asset struct {
 	name      string // "logo.png"; for a file of the public folder, its path in there
 	source    string
 	contents  string
+	hash      string // in place of contents, for a large file that is copied from source
 	public    bool
 	compiled  bool   // a worker's bundle or a sheet, whose contents may hold placeholders
 	sourceMap []byte // a worker's
@@ -105,11 +108,18 @@ func (l *loader) loadWasm(module *plugin.Module) error {
 
 // assetURL returns the URL for a file: a data URL or a placeholder, or in development its place on the server.
 func (p *Project) assetURL(file string, q query, inline inlining) (string, error) {
+	if p.streams(file, q, inline) {
+		hash, err := dist.HashFile(file)
+		if err != nil {
+			return "", err
+		}
+		return p.addAsset(&asset{name: filepath.Base(file), source: file, hash: hash}) + q.remainder(), nil
+	}
 	data, err := os.ReadFile(file)
 	if err != nil {
 		return "", err
 	}
-	contents := string(data)
+	contents := nocopy.String(data)
 	_, fragment := q.parts()
 	switch loader := p.esbuild.Loader[filepath.Ext(file)]; {
 	case q.has("inline") || loader == api.LoaderDataURL:
@@ -120,7 +130,7 @@ func (p *Project) assetURL(file string, q query, inline inlining) (string, error
 		inline = inlineNever
 	}
 	if inline == inlineIfSmall && p.hooks.inline != nil {
-		switch chosen, err := p.hooks.inline(file, contents); {
+		switch chosen, err := p.hooks.inline(file); {
 		case err != nil:
 			return "", err
 		case chosen != nil && *chosen:
@@ -135,9 +145,28 @@ func (p *Project) assetURL(file string, q query, inline inlining) (string, error
 	return p.addAsset(&asset{name: filepath.Base(file), source: file, contents: contents}) + q.remainder(), nil
 }
 
+// streamedSize is the size from which an asset is copied to the output without being held in memory.
+const streamedSize = 8 << 20
+
+// streams reports whether an asset is that large, and nothing needs its contents.
+func (p *Project) streams(file string, q query, inline inlining) bool {
+	if p.dev != nil || p.options.NoWrite || inline == inlineAlways || q.has("inline") || p.esbuild.Loader[filepath.Ext(file)] == api.LoaderDataURL {
+		return false
+	}
+	info, err := os.Stat(file)
+	if err != nil || info.Size() < max(streamedSize, int64(p.options.AssetsInlineLimit)) {
+		return false
+	}
+	if inline == inlineNever || q.has("no-inline") || p.hooks.inline == nil {
+		return true
+	}
+	chosen, err := p.hooks.inline(file)
+	return err == nil && (chosen == nil || !*chosen)
+}
+
 func (p *Project) addAsset(a *asset) string {
 	if p.dev == nil {
-		id := digest(p.relative(a.source), a.name, a.contents)[:idLength]
+		id := digest(p.relative(a.source), a.name, a.contents+a.hash)[:idLength]
 		p.store.assets.set(id, a)
 		return placeholder(markURL, id)
 	}

@@ -61,14 +61,14 @@ func (p *Project) build(result *Result) (err error) {
 	for _, file := range files {
 		result.Files = append(result.Files, file.File)
 	}
-	if result.Files, err = p.withPublicFiles(result.Files); err != nil {
+	if err := p.addPublicFiles(result); err != nil {
 		return err
 	}
 	slices.SortFunc(result.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	if p.options.NoWrite {
 		return nil
 	}
-	if err := p.write(result.Files); err != nil {
+	if err := p.write(result); err != nil {
 		return err
 	}
 	if p.hooks.written != nil {

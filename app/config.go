@@ -213,8 +213,8 @@ func (c configured) takeBuild() {
 	fill(&o.NoModulePreload, s.NoModulePreload)
 	fill(&o.ModuleWorkers, s.ModuleWorkers)
 	if s.Inline != 0 && o.AssetsInlineLimit == 0 {
-		c.hooks.inline = func(file, contents string) (*bool, error) {
-			return node.Invoke[*bool](c.child, s.Inline, filepath.ToSlash(file), []byte(contents))
+		c.hooks.inline = func(file string) (*bool, error) {
+			return node.Invoke[*bool](c.child, s.Inline, filepath.ToSlash(file))
 		}
 	}
 	fill(&o.AssetsInlineLimit, cmp.Or(s.InlineLimit, -1))

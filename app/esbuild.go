@@ -36,6 +36,7 @@ func (p *Project) configureEsbuild() error {
 		return err
 	}
 	build.AbsWorkingDir = o.Root
+	build.Metafile = build.Metafile || o.Metafile != ""
 	if build.Platform == api.PlatformDefault {
 		build.Platform = api.PlatformBrowser
 	}

@@ -50,7 +50,7 @@ type hooks struct {
 	pattern func(kind, name, source string) (string, error)
 
 	// inline says whether an asset becomes a data URL; nil leaves it to the limit on size.
-	inline func(file, contents string) (*bool, error)
+	inline func(file string) (*bool, error)
 
 	// builtURL says how the output file host refers to another file of the output, or of the public folder.
 	builtURL func(file, host string, public bool) (builtURL, error)

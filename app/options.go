@@ -31,9 +31,12 @@ type Options struct {
 	// Outdir receives the output. The default is dist.
 	Outdir string
 
-	// Stale files go from an Outdir inside Root that holds no sources: all of them if it is called dist or out,
-	// or with EmptyOutdir, and otherwise those with hashed names. KeepOutdir removes none, as do builds of Entries.
+	// Root's dist, and with EmptyOutdir any Outdir, is emptied of other files, except *.go and .git*. From any other, a
+	// build removes only what earlier ones recorded writing. KeepOutdir removes nothing, as do builds of Entries.
 	EmptyOutdir, KeepOutdir bool
+
+	// Metafile is a file to write the Result's Metafile to. There is none by default.
+	Metafile string
 
 	// NoWrite keeps the output in the Result alone.
 	NoWrite bool

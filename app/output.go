@@ -163,12 +163,17 @@ func (o *output) addAsset(a *asset) string {
 		edits = o.editAssets(a.contents, host, a)
 	}
 	contents := edits.apply()
-	hash := digest(a.name, contents)
+	hash := digest(a.name, contents+a.hash)
 	if twin, ok := o.twins[hash]; ok {
 		return twin
 	}
 	file.Path = o.claim(fillPattern(pattern, a.name, hash))
 	o.twins[hash] = file.Path
+	if a.hash != "" {
+		file.Source = a.source
+		o.files = append(o.files, file)
+		return file.Path
+	}
 	o.addCode(file, edits, a.sourceMap, relativeURL(file.Path, ""))
 	return file.Path
 }

@@ -127,7 +127,7 @@ func TestANameKeepsItsContents(t *testing.T) {
 		}
 		testkit.Write(t, options.Root, name, testkit.Read(t, options.Root, name)+change)
 		for _, file := range mustBuild(t, options).Files {
-			if before, ok := known[file.Path]; ok && before != string(file.Contents) && isHashed(file.Path) {
+			if before, ok := known[file.Path]; ok && before != string(file.Contents) && withoutHashes(file.Path) != file.Path {
 				t.Errorf("%s changed with %s", file.Path, name)
 			}
 			known[file.Path] = string(file.Contents)

@@ -48,73 +48,115 @@ type placeFinder struct {
 	page     string
 	elements []element // those that have not ended yet
 
-	scanned int      // how far the current script or style has been read
-	closer  string   // what ends the string or comment that is open there, or ""
-	braces  []string // the closer to go back to after each open brace, which may be a template's
+	code      codeScanner     // of the current script or style, or of attribute
+	attribute *attribute      // the last one that held code
+	decoded   strings.Builder // its value, as the browser reads it
+	decodedTo int             // the offset that decoded has reached
 }
 
 func (f *placeFinder) escape(value string, at int) string {
 	for len(f.elements) > 0 && f.elements[0].end <= at {
-		f.elements, f.closer, f.braces = f.elements[1:], "", nil
+		f.elements, f.code = f.elements[1:], codeScanner{}
 	}
 	if len(f.elements) == 0 || at < f.elements[0].start {
 		return html.EscapeString(value)
 	}
 	current := &f.elements[0]
-	if at < current.textStart || at >= current.textEnd {
-		if slices.ContainsFunc(current.attributes, func(a attribute) bool { return a.quoted && a.valueStart <= at && at < a.valueEnd }) {
+	if current.textStart <= at && at < current.textEnd {
+		if f.attribute != nil {
+			f.attribute, f.code = nil, codeScanner{}
+		}
+		return f.code.escape(value, f.page[current.textStart:at], current.name == "script")
+	}
+	i := slices.IndexFunc(current.attributes, func(a attribute) bool { return a.valueStart <= at && at < a.valueEnd })
+	if i >= 0 {
+		value = f.escapeInAttribute(value, &current.attributes[i], at)
+		if current.attributes[i].quoted {
 			return html.EscapeString(value)
 		}
-		return escapeRunes(value, "\"'&<> \t\r\n", "&#%d;")
 	}
+	return escapeRunes(value, "\"'&<> \t\r\n", "&#%d;")
+}
 
-	format := `\u%04x`
-	if current.name == "style" {
-		format = `\%06x `
+// escapeInAttribute escapes a value for the language of an attribute, which the browser reads after decoding the HTML.
+func (f *placeFinder) escapeInAttribute(value string, a *attribute, at int) string {
+	if f.attribute != a {
+		f.attribute, f.code, f.decodedTo = a, codeScanner{}, a.valueStart
+		f.decoded.Reset()
 	}
-	if f.scan(max(f.scanned, current.textStart), at, current.name == "script"); f.closer == "" {
+	f.decoded.WriteString(html.UnescapeString(f.page[f.decodedTo:at]))
+	f.decodedTo = at
+	before := f.decoded.String()
+	scheme, _, hasScheme := strings.Cut(before, ":")
+	switch {
+	case strings.HasPrefix(a.name, "on"), a.name == "style":
+		return f.code.escape(value, before, a.name != "style")
+	case a.name == "srcdoc":
+		return html.EscapeString(value)
+	case hasScheme && strings.EqualFold(strings.TrimSpace(scheme), "javascript"):
+		return strings.ReplaceAll(f.code.escape(value, before, true), "%", "%25")
+	}
+	return value
+}
+
+// A codeScanner follows the strings and comments of a growing piece of JavaScript or CSS.
+type codeScanner struct {
+	text    string
+	scanned int      // how far text has been read
+	closer  string   // what ends the string or comment that is open there, or ""
+	braces  []string // the closer to go back to after each open brace, which may be a template's
+}
+
+// escape prepares a value to follow the code before it.
+func (s *codeScanner) escape(value, before string, isScript bool) string {
+	format := `\%06x `
+	if isScript {
+		format = `\u%04x`
+	}
+	s.text = before
+	s.scan(isScript)
+	switch s.closer {
+	case "":
 		return escapeRunes(value, "<", format) // it stands for code, such as a number or JSON
-	}
-	if f.closer == "*/" {
+	case "*/":
 		return escapeRunes(value, "<*", format)
 	}
 	return escapeRunes(value, "\"'`$\\<\t\r\n\u2028\u2029", format)
 }
 
-// scan follows the strings and comments of page[from:to].
-func (f *placeFinder) scan(from, to int, isScript bool) {
-	for f.scanned = from; f.scanned < to; f.scanned++ {
-		switch rest := f.page[f.scanned:to]; {
-		case f.closer == "" && isScript && f.scanScript(rest):
-		case f.closer != "" && strings.HasPrefix(rest, f.closer), rest[0] == '\n' && (f.closer == `"` || f.closer == "'"):
-			f.scanned += len(f.closer) - 1
-			f.closer = ""
+func (s *codeScanner) scan(isScript bool) {
+	for ; s.scanned < len(s.text); s.scanned++ {
+		switch rest := s.text[s.scanned:]; {
+		case s.closer == "" && isScript && s.scanScript(rest):
+		case s.closer != "" && strings.HasPrefix(rest, s.closer), rest[0] == '\n' && (s.closer == `"` || s.closer == "'"):
+			s.scanned += len(s.closer) - 1
+			s.closer = ""
 		case rest[0] == '\\':
-			f.scanned++
-		case f.closer == "`" && strings.HasPrefix(rest, "${"):
-			f.scanned++
-			f.closer, f.braces = "", append(f.braces, "`")
-		case f.closer != "":
+			s.scanned++
+		case s.closer == "`" && strings.HasPrefix(rest, "${"):
+			s.scanned++
+			s.closer, s.braces = "", append(s.braces, "`")
+		case s.closer != "":
 		case rest[0] == '"' || rest[0] == '\'' || rest[0] == '`':
-			f.closer = rest[:1]
+			s.closer = rest[:1]
 		case strings.HasPrefix(rest, "/*"):
-			f.scanned++
-			f.closer = "*/"
+			s.scanned++
+			s.closer = "*/"
 		}
 	}
 }
 
 // scanScript takes what only JavaScript has from the start of some code, and reports whether there was any.
-func (f *placeFinder) scanScript(code string) bool {
-	switch last := len(f.braces) - 1; {
+func (s *codeScanner) scanScript(code string) bool {
+	switch last := len(s.braces) - 1; {
 	case code[0] == '{':
-		f.braces = append(f.braces, "")
+		s.braces = append(s.braces, "")
 	case code[0] == '}' && last >= 0:
-		f.closer, f.braces = f.braces[last], f.braces[:last]
+		s.closer, s.braces = s.braces[last], s.braces[:last]
 	case strings.HasPrefix(code, "//"):
-		f.closer = "\n"
-	case code[0] == '/' && !strings.HasPrefix(code, "/*") && wantsOperand(f.page[:f.scanned]):
-		f.scanned += regexpEnd(code)
+		s.closer = "\n"
+	case code[0] == '/' && !strings.HasPrefix(code, "/*") && wantsOperand(s.text[:s.scanned]):
+		s.scanned += regexpEnd(code)
 	default:
 		return false
 	}
@@ -123,8 +165,8 @@ func (f *placeFinder) scanScript(code string) bool {
 
 // wantsOperand reports whether a slash after some code surely starts a regular expression.
 func wantsOperand(code string) bool {
-	code = strings.TrimRight(code, " \t\r\n") // the script's own tag is left
-	return strings.IndexByte("(,=:[!&|?{;>", code[len(code)-1]) >= 0 || strings.HasSuffix(code, "return")
+	code = strings.TrimRight(code, " \t\r\n")
+	return code == "" || strings.IndexByte("(,=:[!&|?{;>", code[len(code)-1]) >= 0 || strings.HasSuffix(code, "return")
 }
 
 // regexpEnd returns the offset of the slash that ends the regular expression which code starts with, or of its line's end.

@@ -217,7 +217,7 @@ func (b *bridge) generate(files []outputFile, metafileText string) ([]outputFile
 	}
 	for _, file := range edits.Written {
 		if i, ok := places[file.Path]; ok {
-			files[i].Contents = file.Contents
+			files[i].Contents, files[i].Source = file.Contents, ""
 		} else {
 			files = append(files, outputFile{File: File{Path: file.Path, Contents: file.Contents}})
 		}
@@ -252,7 +252,7 @@ func (b *bridge) describe(files []outputFile, metafileText string) viteconfig.Ou
 	}
 	for _, file := range files {
 		output.Files = append(output.Files, viteconfig.File{
-			Path: file.Path, Contents: file.Contents, Name: file.name, Source: file.source,
+			Path: file.Path, Contents: file.Contents, Name: file.name, Source: file.source, Streamed: file.Source != "",
 			IsPage:  !file.isChunk && slices.Contains(b.options.Inputs, file.Path),
 			IsChunk: file.isChunk, IsEntry: file.isEntry, IsDynamicEntry: file.isDynamicEntry,
 			Imports: file.imports, DynamicImports: file.dynamicImports, CSS: file.css, Modules: sizes[file.bundledAs],

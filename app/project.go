@@ -13,6 +13,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/preprocess"
 )
@@ -44,6 +45,9 @@ type Project struct {
 	literalAbsoluteURLs bool // the config keeps a template's absolute URLs from becoming imports
 	backslashes         bool // one of the project's tsconfigs has them
 
+	untilClosed context.Context // ends when Close is called
+	stopWriting context.CancelFunc
+
 	building sync.Mutex // held by Build, which starts the store afresh
 	writing  sync.Mutex // held while output is put in place, and guards closed
 	closed   bool
@@ -58,6 +62,7 @@ func Open(options Options) (*Project, error) {
 
 func open(options Options, dev *DevStages) (*Project, error) {
 	p := &Project{options: options, dev: dev}
+	p.untilClosed, p.stopWriting = context.WithCancel(context.Background())
 	p.disk.Store(newDisk())
 	if err := p.setUp(); err != nil {
 		return nil, errors.Join(err, p.Close())
@@ -74,6 +79,9 @@ func (p *Project) setUp() (err error) {
 		if err := install(cmp.Or(p.options.StopInstall, context.Background()), p.options.Root); err != nil {
 			return err
 		}
+	}
+	if err := packagejson.CheckVue(p.disk.Load().packages.Installed("vue", p.options.Root)); err != nil {
+		return err
 	}
 	if err := checkSettings(p.options.Root); err != nil {
 		return err
@@ -179,8 +187,10 @@ func (p *Project) Invalidate(paths ...string) {
 	p.store.preprocessed.deleteFunc(func(entry preprocessed) bool { return slices.ContainsFunc(paths, entry.dependsOn) })
 }
 
-// Close ends the project's child processes. It waits for output that is being written, and no build writes after it.
+// Close ends the project's child processes. Output that is being written is finished or dropped whole, and no build
+// writes after it.
 func (p *Project) Close() error {
+	p.stopWriting()
 	p.writing.Lock()
 	defer p.writing.Unlock()
 	if p.closed {

@@ -29,21 +29,25 @@ func TestSourcesAreNeverReplaced(t *testing.T) {
 another app's page
 -- app/admin/src/App.vue --
 -- app/src/unused.ts --
+export {}
+-- app/src/style.js --
+export {}
 -- index.html --
 `)
 	root := filepath.Join(parent, "app")
 	before := testkit.Files(t, parent)
-	outdirs := []string{".", "..", "src", "public", "admin"}
+	outdirs := []string{".", "..", "src", "public"}
 	if link := filepath.Join(t.TempDir(), "link"); os.Symlink(root, link) == nil {
 		outdirs = append(outdirs, link)
 	}
 	for _, outdir := range outdirs {
 		wantError(t, Options{Root: root, Outdir: outdir}, "holds sources")
 	}
+	wantError(t, Options{Root: root, Outdir: "admin"}, "would replace admin/index.html")
 	entries := []string{"src/main.js"}
 	wantError(t, Options{Root: root, Entries: entries, Outdir: "src"}, "holds sources")
-	wantError(t, Options{Root: root, Entries: entries, EsbuildFlags: []string{"--outfile=src/unused.ts"}}, "source file")
-	wantError(t, Options{Root: root, Entries: entries, EsbuildFlags: []string{"--outfile=src/style.js"}}, "source file")
+	wantError(t, Options{Root: root, Entries: entries, EsbuildFlags: []string{"--outfile=src/unused.ts"}}, "would replace src/unused.ts")
+	wantError(t, Options{Root: root, Entries: entries, EsbuildFlags: []string{"--outfile=src/style.js"}}, "would replace")
 	wantError(t, Options{Root: root, EntryNames: "../src/main.js"}, "would be outside")
 	if diff := cmp.Diff(before, testkit.Files(t, parent)); diff != "" {
 		t.Error(diff)
@@ -55,7 +59,7 @@ func TestStaleFiles(t *testing.T) {
 	const own = "assets/index-#.css assets/index-#.js "
 	for outdir, want := range map[string]string{
 		"dist":    ".gitkeep " + own + "embed.go index.html",
-		"docs":    ".gitkeep " + own + "embed.go index.html old/notes.txt",
+		"docs":    ".esvue-1/0 .gitkeep " + own + "assets/old-#.js embed.go index.html old/notes.txt",
 		"../away": ".esvue-1/0 .gitkeep " + own + "assets/old-#.js embed.go index.html old/notes.txt",
 	} {
 		root := filepath.Join(testkit.Dir(t, strings.ReplaceAll(smallApp, "\n-- ", "\n-- app/")), "app")
@@ -81,7 +85,7 @@ func TestAFailedBuildLeavesTheLastOutput(t *testing.T) {
 		t.Error("a missing import builds")
 	}
 	// A file that cannot be copied fails the write half way, as a full disk does.
-	if project.write([]File{{Path: "index.html", Contents: []byte("new")}, {Path: "z.html", Source: filepath.Join(root, "gone")}}) == nil {
+	if project.write(&Result{Files: []File{{Path: "index.html", Contents: []byte("new")}, {Path: "z.html", Source: filepath.Join(root, "gone")}}}) == nil {
 		t.Error("a missing file is copied")
 	}
 	testkit.Write(t, root, "src/gone.js", "alert(1)")

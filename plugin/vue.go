@@ -20,29 +20,15 @@ func (b *build) installedVue(dir string) *packagejson.Package {
 
 // checkVue refuses a Vue that is too old to run the output.
 func (b *build) checkVue(component string) error {
-	vue := b.installedVue(filepath.Dir(component))
-	if vue == nil {
-		return nil // it may be external or aliased; if not, esbuild will miss it
-	}
-	if isOlder(vue.Version, 3, 5) {
-		return fmt.Errorf(`esvue compiles for Vue 3.5, but %s is version %s: run "npm install vue@3.5", or the like for your package manager`, vue.Dir, vue.Version)
-	}
-	return nil
+	return packagejson.CheckVue(b.installedVue(filepath.Dir(component)))
 }
 
 // checkVapor refuses a Vapor component if the installed Vue has no Vapor runtime.
 func (b *build) checkVapor(component string) error {
-	if vue := b.installedVue(filepath.Dir(component)); vue != nil && isOlder(vue.Version, 3, 6) {
+	if vue := b.installedVue(filepath.Dir(component)); vue != nil && vue.IsOlder(3, 6) {
 		return fmt.Errorf("%s is a Vapor component, which needs Vue 3.6, but %s is version %s", nameFrom(b.root, component), vue.Dir, vue.Version)
 	}
 	return nil
-}
-
-// isOlder reports a version before major.minor. Prereleases count as their release, and what cannot be read as new.
-func isOlder(version string, major, minor int) bool {
-	var hasMajor, hasMinor int
-	_, err := fmt.Sscanf(version, "%d.%d", &hasMajor, &hasMinor)
-	return err == nil && (hasMajor < major || hasMajor == major && hasMinor < minor)
 }
 
 // explainMissingVue turns esbuild's error for each file that imports a missing vue into one that says what to run.

@@ -6,7 +6,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +20,6 @@ import (
 // A buildCommand is one call of "bundle".
 type buildCommand struct {
 	options        app.Options
-	metafile       string
 	watch, analyze bool
 
 	logLevel       api.LogLevel
@@ -67,7 +65,7 @@ func (b *buildCommand) flags() *flagSet {
 	flags := projectFlags("bundle", buildHelp, &b.options)
 	flags.flags = append(flags.flags,
 		flag{"--outdir=", func(value string) error { return setPath(&b.options.Outdir, value) }},
-		flag{"--metafile=", func(value string) error { return setPath(&b.metafile, value) }},
+		flag{"--metafile=", func(value string) error { return setPath(&b.options.Metafile, value) }},
 		boolFlag("--analyze", &b.analyze),
 		boolFlag("--watch", &b.watch),
 		boolFlag("--ssr", &b.options.SSR),
@@ -85,7 +83,7 @@ func (b *buildCommand) setUpOutput(stdout, stderr io.Writer) error {
 	logging, err := cli.ParseBuildOptions(append([]string{"--log-level=info", "--log-limit=" + strconv.Itoa(defaultLogLimit)}, b.options.EsbuildFlags...))
 	b.logLevel, b.logLimit = logging.LogLevel, cmp.Or(logging.LogLimit, math.MaxInt)
 	b.stdout, b.stderr = newConsole(stdout, logging.Color), newConsole(stderr, logging.Color)
-	if b.metafile != "" || b.analyze {
+	if b.analyze {
 		b.options.Esbuild = func(options *api.BuildOptions) { options.Metafile = true }
 	}
 	return err
@@ -167,11 +165,6 @@ func (b *buildCommand) fail(err error) int {
 
 // finish prints what a build has to say, and returns its exit status.
 func (b *buildCommand) finish(result *app.Result, start time.Time) int {
-	if b.metafile != "" && len(result.Errors) == 0 {
-		if err := writeFile(b.metafile, result.Metafile); err != nil {
-			result.Errors = app.Messages(err)
-		}
-	}
 	if b.logs(api.LogLevelWarning) {
 		b.stderr.messages(nil, result.Warnings, b.logLimit)
 	}
@@ -189,13 +182,6 @@ func (b *buildCommand) finish(result *app.Result, start time.Time) int {
 		b.stdout.report(result, start)
 	}
 	return exitOK
-}
-
-func writeFile(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(path, []byte(text), 0o666)
 }
 
 func (b *buildCommand) close(project *app.Project) {

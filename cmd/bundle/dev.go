@@ -17,6 +17,7 @@ import (
 
 	"github.com/esvue/esvue/app"
 	"github.com/esvue/esvue/devserver"
+	"github.com/esvue/esvue/internal/node"
 )
 
 const devHelp = `Serve a Vue project from memory, with hot updates.
@@ -87,7 +88,9 @@ func runDev(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 
 	prepareHeap(128, 150)
 	log := newConsole(stderr, api.ColorIfTerminal)
+	opened := context.AfterFunc(ctx, node.Shutdown) // a config may take long to run
 	server, err := devserver.New(devserver.Options{App: options, Log: log, Color: log.color})
+	opened()
 	if err == nil {
 		if ctx.Err() == nil { // it may have been interrupted while installing
 			err = serve(ctx, server, port, newConsole(stdout, api.ColorIfTerminal))

@@ -51,6 +51,9 @@ func gzipSizes(files []app.File) []int {
 	total := 0
 	sizes := make([]int, len(files))
 	for i, file := range files {
+		if file.Source != "" {
+			continue // too large to wait for
+		}
 		switch path.Ext(file.Path) {
 		case ".js", ".mjs", ".cjs", ".css", ".html", ".svg", ".json", ".wasm":
 			sizes[i], total = headerAndTrailer, total+len(file.Contents)

@@ -2,11 +2,8 @@
 package main
 
 import (
-	"context"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
 )
 
 // Exit statuses.
@@ -30,9 +27,8 @@ func run(args []string, stdout, stderr io.Writer) int {
 		return runCompile(args[1:], stdout, stderr)
 	}
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := interruptible()
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	if command == "dev" {
 		return runDev(ctx, args[1:], stdout, stderr)
 	}

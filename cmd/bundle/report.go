@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -21,8 +22,8 @@ const reportRows = 30
 
 // report prints a build's files with their sizes, then its time.
 func (c console) report(result *app.Result, start time.Time) {
-	files := slices.DeleteFunc(slices.Clone(result.Files), func(file app.File) bool { return file.Source != "" })
-	slices.SortStableFunc(files, func(a, b app.File) int { return cmp.Compare(len(b.Contents), len(a.Contents)) })
+	files := slices.DeleteFunc(slices.Clone(result.Files), func(file app.File) bool { return file.Public })
+	slices.SortStableFunc(files, func(a, b app.File) int { return cmp.Compare(sizeOf(b), sizeOf(a)) })
 	hidden := max(0, len(files)-reportRows)
 	copied := len(result.Files) - len(files)
 	files = files[:len(files)-hidden]
@@ -36,7 +37,7 @@ func (c console) report(result *app.Result, start time.Time) {
 	var text strings.Builder
 	for i, zipped := range gzipSizes(files) {
 		name := fmt.Sprintf("%-*s", width, files[i].Path)
-		size := fmt.Sprintf("%11s", kilobytes(len(files[i].Contents)))
+		size := fmt.Sprintf("%11s", kilobytes(sizeOf(files[i])))
 		say(&text, "  %s%s %s", c.paint(dim, folder), c.paint(colorOf(files[i].Path), name), c.paint(bold, size))
 		if zipped > 0 {
 			text.WriteString(c.paint(dim, fmt.Sprintf("   gzip %10s", kilobytes(zipped))))
@@ -50,6 +51,15 @@ func (c console) report(result *app.Result, start time.Time) {
 		say(&text, "  %s\n", c.paint(dim, "and "+count(copied, "public file")))
 	}
 	say(c, "\n%s\n%s\n", &text, c.paint(green, fmt.Sprintf("Built in %d ms", time.Since(start).Milliseconds())))
+}
+
+func sizeOf(file app.File) int {
+	if file.Source != "" {
+		if info, err := os.Stat(file.Source); err == nil {
+			return int(info.Size())
+		}
+	}
+	return len(file.Contents)
 }
 
 func kilobytes(bytes int) string { return fmt.Sprintf("%.2f kB", float64(bytes)/1000) }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/build/dist"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/watch"
 )
@@ -52,7 +53,9 @@ func (b *buildCommand) watchProject(ctx context.Context, watcher *watch.Watcher)
 
 	// The tree is watched before the first build reads it, so that no save goes unseen.
 	options := project.Options()
-	isOutput := func(path string) bool { return path == b.metafile || paths.Within(options.Outdir, path) }
+	isOutput := func(path string) bool {
+		return path == options.Metafile || paths.Within(options.Outdir, path) || dist.IsTemporary(path)
+	}
 	if err := errors.Join(watcher.Tree(options.Root, isOutput), watcher.Files(project.ConfigFiles()...)); err != nil {
 		return err
 	}

@@ -185,7 +185,7 @@ func (p *Process) current() (*child, []Request, error) {
 	if p.child != nil && p.child.alive() {
 		return p.child, nil, nil
 	}
-	c, err := start(p.options, p.handler)
+	c, err := startTracked(p.options, p.handler)
 	p.child = c
 	return c, p.setup, err
 }

@@ -232,6 +232,7 @@ type File struct {
 	Contents []byte `json:"contents"`
 	Name     string `json:"name"`
 	Source   string `json:"source"`
+	Streamed bool   `json:"streamed"` // Contents is left out, and is that of Source
 
 	IsPage         bool           `json:"isPage"`
 	IsChunk        bool           `json:"isChunk"`

@@ -56,11 +56,11 @@ type Build struct {
 	Inputs            []Input
 	OutDir, AssetsDir string
 	KeepOutDir        bool
-	EmptyOutDir       bool // the config names OutDir itself, and Vite would empty it
+	EmptyOutDir       bool // emptyOutDir is true, or the config names an OutDir that Vite would empty
 	ModuleWorkers     bool
 	SkipPublicDir     bool
 	InlineLimit       int
-	Inline            node.Handle // (file, contents) to true, false or null, if assetsInlineLimit is a function
+	Inline            node.Handle // a file to true, false or null, if assetsInlineLimit is a function
 	Manifest          string
 	SingleCSS         bool
 	NoModulePreload   bool

@@ -64,7 +64,7 @@ export async function load(request, go) {
     const hooks = Object.fromEntries(bridged.map(name => [name, session.hooks[name].map(describe)]))
     const added = Object.entries(resolved.env).filter(([name, value]) => value !== known[name])
     const variables = Object.fromEntries(added.map(([name, value]) => [`import.meta.env.${name}`, JSON.stringify(value)]))
-    return { settings: settingsOf(resolved, config, { variables, entries, namesOutDir: !outDir && Boolean(config.build.outDir) }, report), hooks, ...report }
+    return { settings: settingsOf(resolved, config, { variables, entries, ownOutDir: !outDir }, report), hooks, ...report }
   })
 }
 
@@ -101,7 +101,7 @@ function withDefaults(config, plugins, { mode, command }, file, go) {
     root, mode, command, plugins,
     isWorker: false,
     base: baseOf(config.base ?? '/', command),
-    envDir: folder(config.envDir, '.'),
+    envDir: folder(config.envFile === false ? false : config.envDir, '.'),
     publicDir: folder(config.publicDir === '' ? false : config.publicDir, 'public'),
     cacheDir: folder(config.cacheDir, 'node_modules/.vite'),
     resolve: { extensions: words('.mjs .js .mts .ts .jsx .tsx .json'), dedupe: [], ...config.resolve, alias: aliasesOf(config.resolve?.alias) },

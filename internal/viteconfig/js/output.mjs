@@ -1,5 +1,6 @@
 // A build's output, as Rollup shows it to plugins.
 import { isUtf8 } from 'node:buffer'
+import fs from 'node:fs'
 import path from 'node:path'
 import { assetOf, session } from './context.mjs'
 import { normalizePath } from './values.mjs'
@@ -10,6 +11,7 @@ import { normalizePath } from './values.mjs'
  * @property {string | null} contents In base64.
  * @property {string} name
  * @property {string} source
+ * @property {boolean} streamed
  * @property {boolean} isPage
  * @property {boolean} isChunk
  * @property {boolean} isEntry
@@ -22,11 +24,29 @@ import { normalizePath } from './values.mjs'
 
 /** @typedef {Record<string, { imports?: string[], dynamicImports?: string[] }>} Modules */
 
+/** The large assets whose source no plugin has set, and so are as on disk. @type {WeakSet<object>} */
+const unchanged = new WeakSet()
+
+/** Leaves a large asset on disk until a plugin asks for its source. @param {any} asset @param {string} file */
+function readOnDemand(asset, file) {
+  /** @type {unknown} */
+  let source
+  unchanged.add(asset)
+  return Object.defineProperty(asset, 'source', {
+    get: () => (source ??= fs.readFileSync(file)),
+    set(value) {
+      unchanged.delete(asset)
+      source = value
+    },
+  })
+}
+
 /** @param {File} file */
-export function entryOf({ path: fileName, contents, name, source, isChunk, isEntry, isDynamicEntry, imports = [], dynamicImports = [], css, modules = {} }) {
+export function entryOf({ path: fileName, contents, name, source, streamed, isChunk, isEntry, isDynamicEntry, imports = [], dynamicImports = [], css, modules = {} }) {
   const bytes = Buffer.from(contents ?? '', 'base64')
   if (!isChunk) {
     const original = source && normalizePath(path.relative(session.config.root, source))
+    if (streamed) return readOnDemand(assetOf(fileName, bytes, name, original), source)
     return assetOf(fileName, /\.(html|css|map|json)$/.test(fileName) && isUtf8(bytes) ? bytes.toString() : bytes, name, original)
   }
   /** esbuild says how long each module's part is, but not where it is. @param {number} size */
@@ -72,7 +92,9 @@ export function graphOf(modules, files) {
 /** @param {File[]} files @param {Record<string, any>} bundle The same, after the plugins. */
 export function editsOf(files, bundle) {
   const before = new Map(files.map(file => [file.path, file.contents ?? '']))
-  const after = new Map(Object.values(bundle).map(entry => [entry.fileName, Buffer.from(entry.code ?? entry.source).toString('base64')]))
+  /** @param {any} entry */
+  const contentsOf = entry => (unchanged.has(entry) && before.has(entry.fileName) ? '' : Buffer.from(entry.code ?? entry.source).toString('base64'))
+  const after = new Map(Object.values(bundle).map(entry => [entry.fileName, contentsOf(entry)]))
   return {
     written: [...after].filter(([name, contents]) => before.get(name) !== contents).map(([name, contents]) => ({ path: name, contents })),
     removed: Object.fromEntries([...before.keys()].filter(name => !after.has(name)).map(name => [name, true])),

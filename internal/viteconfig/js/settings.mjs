@@ -1,4 +1,5 @@
 // Turns a resolved config into the Settings of settings.go, and names what it has no place for.
+import fs from 'node:fs'
 import path from 'node:path'
 import { keep } from '../../node/js/handles.mjs'
 import { assetOf } from './context.mjs'
@@ -9,7 +10,7 @@ import { filterOf, isPlain, isRecord, keepFunction, listOf, normalizePath, patte
  * @typedef {object} Extras
  * @property {Record<string, string>} variables Definitions for what the config or a plugin added to import.meta.env.
  * @property {boolean} entries The caller names what to build, and in which form.
- * @property {boolean} namesOutDir The output folder is the config's own choice.
+ * @property {boolean} ownOutDir The caller has left the output folder to the config.
  */
 
 /** Refuses the settings that are made. @param {Report} report @param {Record<string, unknown>} settings */
@@ -27,7 +28,7 @@ function refuseOthers(report, section, given, known) {
 }
 
 /** @param {any} config With Vite's defaults. @param {any} given Without them. @param {Extras} extras @param {Report} report */
-export function settingsOf(config, given, { variables, entries, namesOutDir }, report) {
+export function settingsOf(config, given, { variables, entries, ownOutDir }, report) {
   const serve = config.command === 'serve'
   const vue = config.plugins.find((/** @type {any} */ plugin) => plugin.name === 'vite:vue')?.api
   const define = { ...variables, ...defineOf(config, vue?.options.features) }
@@ -45,12 +46,24 @@ export function settingsOf(config, given, { variables, entries, namesOutDir }, r
     resolve: resolveOf(config, given, report),
     styles: stylesOf(config, vue?.options.template, report),
     cssModules: cssModulesOf(config, report),
-    build: { ...buildOf(config), emptyOutDir: namesOutDir && config.build.emptyOutDir !== false },
+    build: { ...buildOf(config), emptyOutDir: ownOutDir && emptiesOutDir(config) },
     server: serve ? serverOf(config.server, given.server, report) : {},
     vue: vueOf(config, vue, define, report),
     esbuildFlags: [...transformFlags(config, report), ...(serve ? [] : buildFlags(config.build))],
     sheetFlags: serve ? [] : sheetFlags(config.build),
   }
+}
+
+/** @param {any} config */
+function outDirOf({ root, build }) {
+  return path.resolve(root, listOf(build.rollupOptions.output)[0]?.dir ?? build.outDir)
+}
+
+/** Whether the config gives its output folder up to be emptied. The default folder is left for Go to judge. @param {any} config */
+function emptiesOutDir(config) {
+  const inside = normalizePath(path.relative(config.root, outDirOf(config)))
+  const isOutside = inside.split('/')[0] === '..' || path.isAbsolute(inside)
+  return Boolean(config.build.emptyOutDir ?? (inside !== 'dist' && !isOutside))
 }
 
 /** @param {any} config @param {any} [features] Those of plugin-vue. */
@@ -165,13 +178,13 @@ function buildOf(config) {
   const inputs = isRecord(input) ? Object.entries(input) : listOf(input).map(file => ['', file])
   return {
     inputs: inputs.map(([name, file]) => ({ name, path: file })),
-    outDir: path.resolve(root, output.dir ?? build.outDir),
+    outDir: outDirOf(config),
     assetsDir: build.assetsDir || '.',
     keepOutDir: build.emptyOutDir === false,
     moduleWorkers: config.worker.format === 'es',
     skipPublicDir: !build.copyPublicDir,
     inlineLimit: typeof limit === 'function' ? 4096 : Math.min(Math.ceil(Number(limit)) || 0, 2 ** 31 - 1),
-    inline: typeof limit === 'function' ? keep((/** @type {string} */ file, /** @type {string} */ data) => limit(file, Buffer.from(data, 'base64'))) : 0,
+    inline: typeof limit === 'function' ? keep((/** @type {string} */ file) => limit(file, fs.readFileSync(file))) : 0,
     manifest: build.manifest === true ? '.vite/manifest.json' : build.manifest || '',
     singleCSS: !build.cssCodeSplit,
     noModulePreload: !build.modulePreload,
