@@ -31,6 +31,7 @@ type frame[V any] struct {
 	Name   string `json:"name,omitempty"`
 	Module string `json:"module,omitempty"` // in a call from Go
 	Within int64  `json:"within,omitempty"` // in a call from JavaScript: the call from Go that it serves
+	Blocks bool   `json:"blocks,omitempty"` // in a call from JavaScript: nothing else runs there until it is answered
 	Value  V      `json:"value"`
 	Error  *Error `json:"error,omitempty"`
 }
@@ -83,6 +84,7 @@ func (c *child) spawn(program string) error {
 	if err := c.unpack(hostScripts()); err != nil {
 		return err
 	}
+	c.linkCompileCache()
 	frames, childEnd, err := os.Pipe()
 	if err != nil {
 		return err
@@ -109,6 +111,16 @@ func (c *child) spawn(program string) error {
 	started := make(chan error)
 	go c.supervise(started, frames, []byte(marker), output)
 	return <-started
+}
+
+// linkCompileCache lets Node's compile cache outlive the temporary folder. Node knows a file by its path from the link,
+// so the scripts of each run take the same entries. Without the link, starting is only slower.
+func (c *child) linkCompileCache() {
+	cache, err := os.UserCacheDir()
+	cache = filepath.Join(cache, "esvue", "node")
+	if err == nil && os.MkdirAll(cache, 0o700) == nil {
+		_ = os.Symlink(cache, filepath.Join(c.folder, "compile-cache"))
+	}
 }
 
 // supervise runs the child from start to exit.
@@ -183,6 +195,10 @@ func (c *child) serve(call frame[json.RawMessage], handler Handler) {
 			c.kill(err)
 		}
 	}()
+	if handler != nil && call.Blocks && !c.options.mayBlock {
+		answer.Error = &Error{Message: "internal error: a shared process must not block on " + call.Name}
+		return
+	}
 	if handler == nil {
 		handler = c.fallback(call.Name)
 	}

@@ -2,6 +2,9 @@
 //
 // Go calls exported functions of embedded ES modules, any number at once, and those may call back into Go, also
 // synchronously. The child starts at the first call, starts again after it died, and exits with its parent.
+//
+// A child that waits synchronously answers nothing, so Go must not need it meanwhile. A request's handlers may need the
+// shared Process, for an alias or a plugin. So only a Sibling may block on them; elsewhere the attempt is an error.
 package node
 
 import (
@@ -26,6 +29,8 @@ type Options struct {
 	Dir     string        // the child's working directory
 	Output  io.Writer     // takes what JavaScript prints; nil means os.Stderr
 	Timeout time.Duration // zero means DefaultTimeout
+
+	mayBlock bool // JavaScript may wait synchronously for a request's handlers
 }
 
 // Scripts are the JavaScript files of a package under internal/. They are laid out in the child as in the
@@ -97,7 +102,12 @@ func New(options Options) *Process {
 }
 
 // Sibling returns another Process with the same options, for work that would keep this one busy for long.
-func (p *Process) Sibling() *Process { return &Process{options: p.options, handlers: Handlers{}} }
+// The handlers of its requests may call p, but never the sibling itself.
+func (p *Process) Sibling() *Process {
+	sibling := &Process{options: p.options, handlers: Handlers{}}
+	sibling.options.mayBlock = true
+	return sibling
+}
 
 // Output takes what JavaScript prints.
 func (p *Process) Output() io.Writer { return p.options.Output }
@@ -105,7 +115,8 @@ func (p *Process) Output() io.Writer { return p.options.Output }
 // Start starts the child ahead of the first call, without waiting for it. That call reports a failure.
 func (p *Process) Start() { _, _ = p.running() }
 
-// Handle makes a function available to JavaScript at any time, behind the Handlers of a Request.
+// Handle makes a function available to JavaScript at any time, behind the Handlers of a Request. One that
+// JavaScript calls synchronously must not call the Process.
 func (p *Process) Handle(name string, handler Handler) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

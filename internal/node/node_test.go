@@ -70,7 +70,8 @@ func wantError(t *testing.T, err error, want string) {
 }
 
 func TestCallsCrossInBothDirections(t *testing.T) {
-	p := newProcess(t, node.Options{})
+	p := newProcess(t, node.Options{}).Sibling()
+	t.Cleanup(p.Close)
 	var calls sync.WaitGroup
 	for i := range 40 {
 		calls.Go(func() {
@@ -83,6 +84,24 @@ func TestCallsCrossInBothDirections(t *testing.T) {
 		})
 	}
 	calls.Wait()
+}
+
+func TestASharedProcessNeverBlocksOnARequest(t *testing.T) {
+	p := newProcess(t, node.Options{})
+	r := request("twice", "a")
+	r.Handlers = node.Handlers{"upper": node.Typed(func(text string) (string, error) { return text, p.Call(request("echo", text), nil) })}
+	wantError(t, p.Call(r, nil), "must not block on upper")
+}
+
+func TestNothingStaysInTheTemporaryFolder(t *testing.T) {
+	temporary := t.TempDir()
+	t.Setenv("TMPDIR", temporary)
+	p := newProcess(t, node.Options{})
+	call[string](t, p, request("echo", ""))
+	p.Close()
+	if left, err := os.ReadDir(temporary); err != nil || len(left) > 0 {
+		t.Errorf("%v is left, with the error %v", left, err)
+	}
 }
 
 func TestErrors(t *testing.T) {

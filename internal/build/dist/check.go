@@ -40,7 +40,8 @@ func (f *folder) check() error {
 				return err
 			}
 		case (f.dedicated || adopted) && name == f.path(file.Path): // a link may lead anywhere
-		case f.record.has(file.Path), f.bearsSignature(file.File), hasContents(name, file.File):
+		case f.bearsSignature(file.File), f.isAsRecorded(file.Path), hasContents(name, file.File):
+		case f.record.has(file.Path) && file.Source == "" && file.Signature == "": // tools rewrite bundles after a build
 		case !hasPages && isBundle(file.File) && !f.sources.surround(name): // a bundle has no signature to go by
 		default:
 			return f.notOurs(name)
@@ -91,7 +92,7 @@ func (f *folder) addObstacle(name string) error {
 
 func (f *folder) notOurs(name string) error {
 	const advice = "move or delete it, or write the output elsewhere"
-	return fmt.Errorf("the output would replace %s, which no build is known to have written: %s", paths.Relative(f.sources.Root, name), advice)
+	return fmt.Errorf("the output would replace %s, which is not known to be a build's work: %s", paths.Relative(f.sources.Root, name), advice)
 }
 
 // bearsSignature reports whether what stands in a file's place is an earlier version of it.

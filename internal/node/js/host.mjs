@@ -2,19 +2,20 @@
 import fs from 'node:fs'
 import module from 'node:module'
 import net from 'node:net'
+import path from 'node:path'
 import { StringDecoder } from 'node:string_decoder'
 
 /**
  * @typedef {object} Go Calls the handlers of one request, or else those of the process.
  * @property {(name: string, args: unknown) => Promise<any>} call
- * @property {(name: string, args: unknown) => any} callSync Blocks the whole process until Go has answered.
+ * @property {(name: string, args: unknown) => any} callSync Blocks the whole process until Go has answered. See node.go for where it may.
  *
  * @typedef {{ message: string, stack?: string, file?: string, line?: number, column?: number }} Failure
- * @typedef {{ id: number, name?: string, module?: string, within?: number, value?: any, error?: Failure }} Frame
+ * @typedef {{ id: number, name?: string, module?: string, within?: number, blocks?: boolean, value?: any, error?: Failure }} Frame
  */
 
 const [marker, descriptor, timeout] = process.argv.splice(2)
-module.enableCompileCache()
+module.enableCompileCache({ directory: path.resolve(import.meta.dirname, '../../compile-cache'), portable: true })
 
 /** @type {Map<number, (answer: Frame) => void>} */
 const waiting = new Map()
@@ -76,10 +77,10 @@ setInterval(() => {
 
 /** @param {number} within @returns {Go} */
 function goWithin(within) {
-  /** @type {(name: string, value: unknown, take: (answer: Frame) => void) => number} */
-  const ask = (name, value, take) => {
+  /** @type {(name: string, value: unknown, take: (answer: Frame) => void, blocks?: boolean) => number} */
+  const ask = (name, value, take, blocks) => {
     waiting.set(++lastID, take)
-    send({ id: lastID, name, within, value })
+    send({ id: lastID, name, within, blocks, value })
     return lastID
   }
   /** @param {Frame} answer */
@@ -91,7 +92,7 @@ function goWithin(within) {
     call: (name, args) => new Promise(resolve => ask(name, args, resolve)).then(valueOf),
     callSync(name, args) {
       let answer = { id: 0 }
-      const id = ask(name, args, frame => (answer = frame))
+      const id = ask(name, args, frame => (answer = frame), true)
       const pipe = /** @type {any} */ (input)._handle
       pipe.setBlocking(true)
       while (waiting.has(id)) receive(retrying(() => fs.readSync(0, buffer)) || process.exit(0))

@@ -35,19 +35,23 @@ export async function run(job, go) {
   }
 }
 
+/**
+ * Beside the config, Sass must not block: Go may need the config's aliases to answer.
+ * @param {Job} job @param {import('./tool.mjs').Go} go
+ * @returns {(name: string, args: unknown, next: (answer: any) => any) => any}
+ */
+function askerOf(job, go) {
+  return job.options ? (name, args, next) => go.call(name, args).then(next) : (name, args, next) => next(go.callSync(name, args))
+}
+
 /** @param {any} sass @param {Job} job @param {any} options @param {import('./tool.mjs').Go} go */
 async function compile(sass, job, options, go) {
+  const ask = askerOf(job, go)
   const importer = {
     /** @param {string} url */
-    canonicalize(url) {
-      const found = go.callSync('canonicalize', url)
-      return found ? new URL(found) : null
-    },
+    canonicalize: url => ask('canonicalize', url, found => (found ? new URL(found) : null)),
     /** @param {URL} url */
-    load(url) {
-      const { Content, SourceSyntax } = go.callSync('load', url.href)
-      return { contents: Content, syntax: SourceSyntax.toLowerCase(), sourceMapUrl: url }
-    },
+    load: url => ask('load', url.href, ({ Content, SourceSyntax }) => ({ contents: Content, syntax: SourceSyntax.toLowerCase(), sourceMapUrl: url })),
   }
   // The synchronous compiler is about twice as fast, but the config's own functions may be asynchronous.
   const result = await sass[job.options ? 'compileStringAsync' : 'compileString'](job.code, {
@@ -68,14 +72,19 @@ async function compile(sass, job, options, go) {
  * @param {any} sass @param {Job} job @param {any} options @param {import('./tool.mjs').Go} go
  */
 async function render(sass, job, options, go) {
-  /** @param {string} specifier @param {string} previous */
-  function importer(specifier, previous) {
-    const beside = pathToFileURL(`${dirname(previous === 'stdin' ? job.path : previous)}/${specifier}`).href
-    const found = go.callSync('canonicalize', beside) || go.callSync('canonicalize', specifier)
-    if (!found) return null
-    const file = fileURLToPath(found)
+  const ask = askerOf(job, go)
+  /** @param {string} url */
+  function read(url) {
+    if (!url) return null
+    const file = fileURLToPath(url)
     // Given contents, this API takes them for SCSS.
-    return file.endsWith('.scss') ? { file, contents: go.callSync('load', found).Content } : { file }
+    return file.endsWith('.scss') ? ask('load', url, ({ Content }) => ({ file, contents: Content })) : { file }
+  }
+  /** @param {string} specifier @param {string} previous @param {(result: unknown) => void} done */
+  function importer(specifier, previous, done) {
+    const beside = pathToFileURL(`${dirname(previous === 'stdin' ? job.path : previous)}/${specifier}`).href
+    const result = ask('canonicalize', beside, found => (found ? read(found) : ask('canonicalize', specifier, read)))
+    return result instanceof Promise ? void result.then(done, done) : result
   }
   const all = {
     ...options,
