@@ -83,7 +83,7 @@ func (f *folder) addObstacle(name string) error {
 		if err != nil {
 			return err
 		}
-		if f.dedicated && !isPreserved(entry) || !f.dedicated && (entry.IsDir() || f.isAsRecorded(paths.Relative(f.dir, file))) {
+		if f.dedicated && !isPreserved(entry) || !f.dedicated && entry.IsDir() || f.isAsRecorded(paths.Relative(f.dir, file)) {
 			return nil
 		}
 		return f.notOurs(file)

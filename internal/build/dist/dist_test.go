@@ -193,6 +193,19 @@ func TestWithoutTheRecordNothingIsRemoved(t *testing.T) {
 	wantFiles(t, dir, textsOf(t, append(siteOf(1), siteOf(2)...)))
 }
 
+func TestEmptyingSparesGoAndGitFilesUnlessTheyAreOurs(t *testing.T) {
+	isolateRecords(t)
+	project, dir := Project{Root: t.TempDir()}, t.TempDir()
+	spared := []File{{Path: "embed.go"}, {Path: ".git/HEAD"}}
+	for _, file := range append(spared, File{Path: "notes.txt"}) {
+		put(dir, file.Path, "")
+	}
+	withdrawn := []File{{Path: "samples/hello.go"}, {Path: ".github/notes.md"}}
+	must(t, Write(t.Context(), project, Output{Dir: dir, Files: append(siteOf(1), withdrawn...), Dedicated: true}))
+	must(t, Write(t.Context(), project, Output{Dir: dir, Files: siteOf(2), Dedicated: true}))
+	wantFiles(t, dir, textsOf(t, append(siteOf(2), spared...)))
+}
+
 func TestBuildsTakeTurns(t *testing.T) {
 	isolateRecords(t)
 	for _, dedicated := range []bool{false, true} {

@@ -36,8 +36,8 @@ func (f *folder) stage(ctx context.Context) error {
 		if err := file.writeTo(ctx, file.staged); err != nil {
 			return err
 		}
-		if f.dedicated {
-			continue // it needs no record
+		if !f.records(file.Path) {
+			continue
 		}
 		hash, err := HashFile(file.staged)
 		if err != nil {
@@ -85,9 +85,7 @@ var rename = os.Rename
 
 // commit gives the staged files their names. They are recorded first, so that a crash leaves none unknown.
 func (f *folder) commit() error {
-	if !f.dedicated {
-		f.record.save()
-	}
+	f.record.save()
 	for _, name := range f.obstacles {
 		if err := os.RemoveAll(f.path(name)); err != nil {
 			return err
@@ -118,7 +116,7 @@ func removeStaged(dir string) error {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		if stagedName.MatchString(entry.Name()) {
-			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
+			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
 		}
 	}
 	return err

@@ -57,6 +57,10 @@ func (r *record) settle(name string) {
 
 // save stores the record if it can. A cache that is read-only must not fail a build, and only costs stale files.
 func (r *record) save() {
+	if len(r.Files) == 0 {
+		_ = os.Remove(r.file)
+		return
+	}
 	data, err := json.Marshal(r)
 	if r.file == "" || err != nil || os.MkdirAll(filepath.Dir(r.file), 0o777) != nil {
 		return

@@ -10,14 +10,10 @@ import (
 
 // removeStale removes what earlier builds left. all are the folders of this build, which may lie inside each other.
 func (f *folder) removeStale(all []*folder) error {
-	if f.isEmptied() {
-		return f.empty(writtenTo(all))
-	}
-	if f.dedicated {
-		return nil
-	}
 	for _, file := range f.files {
-		f.record.settle(file.Path)
+		if f.records(file.Path) {
+			f.record.settle(file.Path)
+		}
 	}
 	defer f.record.save()
 	if !f.sweeps {
@@ -36,6 +32,9 @@ func (f *folder) removeStale(all []*folder) error {
 		}
 		removeEmpty(filepath.Dir(file), f.dir)
 		delete(f.record.Files, name)
+	}
+	if f.dedicated {
+		return f.empty(current)
 	}
 	return nil
 }
@@ -65,6 +64,11 @@ func (f *folder) empty(current written) error {
 // isPreserved reports whether an entry is a Go file or one of Git's, which are how a folder is embedded and kept.
 func isPreserved(entry fs.DirEntry) bool {
 	return strings.HasPrefix(entry.Name(), ".git") || !entry.IsDir() && filepath.Ext(entry.Name()) == ".go"
+}
+
+// records reports whether a file goes into the record: it does unless emptying the folder would remove it anyway.
+func (f *folder) records(name string) bool {
+	return !f.dedicated || strings.Contains("/"+name, "/.git") || filepath.Ext(name) == ".go"
 }
 
 // written holds the paths of a build's files and locks, under their lower-case forms.
