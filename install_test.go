@@ -52,8 +52,9 @@ func wantBuildsDemo(t *testing.T, program string, args ...string) {
 // clone copies the checkout's sources.
 func clone(t *testing.T) string {
 	repository := testkit.Dir(t, "")
-	for name, text := range testkit.Files(t, ".", ".git", "node_modules", "dist") {
-		if name != ".git" { // a file, in a work tree
+	for name, text := range testkit.Files(t, ".", ".git", "node_modules") {
+		isOutput := strings.Contains("/"+name, "/dist/") && !strings.HasSuffix(name, ".go")
+		if name != ".git" && !isOutput { // .git is a file in a work tree
 			testkit.Write(t, repository, name, text)
 		}
 	}

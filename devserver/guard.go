@@ -42,22 +42,9 @@ func matchesHost(host, pattern string) bool {
 	return host == pattern || strings.HasPrefix(pattern, ".") && strings.HasSuffix("."+host, pattern)
 }
 
-// isSecret reports whether a path is, or leads through, a .env file or a .git folder.
-func isSecret(name string) bool {
-	for part := range strings.FieldsFuncSeq(strings.ToLower(name), func(c rune) bool { return c == '/' || c == '\\' }) {
-		// Windows ignores dots and spaces at the end of a name, and what follows a colon.
-		part, _, _ = strings.Cut(part, ":")
-		part = strings.TrimRight(part, ". ")
-		if part == ".git" || part == ".env" || strings.HasPrefix(part, ".env.") {
-			return true
-		}
-	}
-	return false
-}
-
 // staysInside reports whether a file, with its links followed, is in a folder and is no secret there.
 func staysInside(file, dir string) bool {
 	file, fileErr := filepath.EvalSymlinks(file)
 	dir, dirErr := filepath.EvalSymlinks(dir)
-	return fileErr == nil && dirErr == nil && paths.Within(dir, file) && !isSecret(file[len(dir):])
+	return fileErr == nil && dirErr == nil && paths.Within(dir, file) && !paths.IsSecret(file[len(dir):])
 }

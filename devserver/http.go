@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/paths"
 )
 
 // ownFolder holds, under the base, the server's own URLs.
@@ -217,7 +218,7 @@ func isPage(name string) bool { return strings.EqualFold(path.Ext(name), ".html"
 func wantsPage(r *http.Request) bool {
 	accept := r.Header.Get("Accept")
 	anything := accept == "" || accept == "*/*"
-	return !isSecret(r.URL.Path) && (strings.Contains(accept, "text/html") || anything && path.Ext(r.URL.Path) == "")
+	return !paths.IsSecret(r.URL.Path) && (strings.Contains(accept, "text/html") || anything && path.Ext(r.URL.Path) == "")
 }
 
 func (s *site) servePage(w http.ResponseWriter, r *http.Request, name string) {
@@ -234,7 +235,7 @@ func (s *site) servePublic(w http.ResponseWriter, r *http.Request, name string) 
 		return false
 	}
 	file, ok := s.project.PublicFile(name)
-	if !ok || isSecret(name) || !staysInside(file, s.settings.PublicDir) {
+	if !ok || paths.IsSecret(name) || !staysInside(file, s.settings.PublicDir) {
 		return false
 	}
 	opened, err := os.Open(file)

@@ -5,7 +5,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/esvue/esvue/internal/paths"
 )
 
 // Public is what a public folder holds.
@@ -34,7 +35,7 @@ func (p *Public) add(source, name string, entered []os.FileInfo) error {
 		return nil
 	case err != nil:
 		return err
-	case isPrivate(path.Base(name)):
+	case paths.IsSecret(name):
 		p.Withheld = append(p.Withheld, name)
 		return nil
 	case info.Mode().IsRegular() && name != "":
@@ -55,10 +56,4 @@ func (p *Public) add(source, name string, entered []os.FileInfo) error {
 		}
 	}
 	return nil
-}
-
-// isPrivate reports whether a name is that of environment variables or of a Git repository.
-func isPrivate(name string) bool {
-	name = strings.ToLower(name)
-	return name == ".git" || strings.HasPrefix(name, ".env")
 }
