@@ -1,50 +1,62 @@
 // Package app builds a project by Vite's conventions: HTML pages, config, env, assets, globs, workers, lazy CSS and a
 // manifest.
 //
-// One loader runs each module through ordered stages, and one step after esbuild gives the output its names, hashes
-// and maps. Build does it all once; Open and OpenDev keep a project ready for many builds.
+// [Build] does it all once. [Open] and [OpenDev] keep a project ready for many builds. [Options] say what to build, and
+// their Plugins add virtual modules and transforms in Go.
 package app
 
 import (
+	"context"
+
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/build/config"
+	"github.com/esvue/esvue/internal/build/output"
+	"github.com/esvue/esvue/internal/messages"
 )
 
-// A Result is what a build made. After an error it has no Files, and nothing was written.
-type Result struct {
-	Outdir string // absolute
-	Files  []File // sorted by path
+type (
+	// Options describe a build. The zero value builds index.html of the working directory into dist, for production.
+	Options = config.Options
 
-	Errors, Warnings []api.Message
+	// An Alias rewrites import paths.
+	Alias = config.Alias
 
-	// Metafile is esbuild's, when its Metafile option is set. Its outputs have the names they had before hashing.
-	Metafile string
-}
+	// Server holds Vite's server options.
+	Server = config.Server
 
-// A File is one file of the output.
-type File struct {
-	Path     string // inside Outdir, with forward slashes
-	Contents []byte
+	// A Proxy passes some of a development server's requests to another server.
+	Proxy = config.Proxy
 
-	// Source is the absolute path of a file that is copied, whose Contents is nil: one of the public folder or, unless
-	// NoWrite is set, an asset of 8 MB or more.
-	Source string
-	Public bool // it is from the public folder
-}
+	// A Result is what a build made. After an error it has no Files, and nothing was written.
+	Result = output.Result
 
-// Err joins the build's errors, and is nil when it succeeded.
-func (r *Result) Err() error {
-	return errorOf(r.Errors)
-}
+	// A File is one file of the output.
+	File = output.File
+
+	// A Manifest is Vite's list of what a build made of each source, by the source's path from Root.
+	Manifest = output.Manifest
+
+	// A ManifestEntry describes one file of the output.
+	ManifestEntry = output.ManifestEntry
+)
+
+// DefaultManifest is where Vite puts its manifest.
+const DefaultManifest = config.DefaultManifest
 
 // Build builds a project once.
-func Build(options Options) *Result {
-	project, err := Open(options)
+func Build(options Options) *Result { return BuildContext(context.Background(), options) }
+
+// BuildContext is Build, which stops when ctx ends, and with it Node and Sass. Earlier output then stays as it was.
+func BuildContext(ctx context.Context, options Options) *Result {
+	project, err := OpenContext(ctx, options)
 	if err != nil {
 		return &Result{Errors: Messages(err)}
 	}
 	result := project.Build()
-	if err := project.Close(); err != nil {
-		result.Warnings = append(result.Warnings, Messages(err)...)
-	}
+	result.Warnings = append(result.Warnings, Messages(project.Close())...)
 	return result
 }
+
+// Messages puts an error of this package in esbuild's form, with the places in files that it names.
+func Messages(err error) []api.Message { return messages.Of(err) }

@@ -9,7 +9,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/testkit"
 )
 
@@ -71,7 +72,7 @@ export default 1
 	defer func() { _ = project.Close() }()
 	build := project.BuildOptions()
 	build.Stdin = &api.StdinOptions{Contents: "import 'words'", ResolveDir: root}
-	if err := errorOf(api.Build(build).Errors); err != nil {
+	if err := messages.Error(api.Build(build).Errors); err != nil {
 		t.Fatal(err)
 	}
 	if files, _ := project.Watched(); !slices.Contains(files, filepath.Join(root, "words.txt")) {
@@ -119,17 +120,6 @@ func TestDefinitionsAreOneExpression(t *testing.T) {
 	}
 }
 
-func TestVariablesInAPagesScriptsStayText(t *testing.T) {
-	project := &Project{env: map[string]string{"X": `"'\t` + "`" + `"`}}
-	for _, script := range []string{
-		`a = '%X%'`, `a = /'/.test(b) ? '%X%' : b`, `a = b.split(/[/"]/) + "%X%"`, `a = b / 2 + '/%X%'`, `/*/ ' */ a = '%X%'`,
-		"a = `${b ? `%X%` : c}`", "a = `${{ b }.b + '`'} %X%`",
-	} {
-		got, _ := project.fillEnv(&diag.File{Text: "<script>" + script + "</script>"})
-		wantEqual(t, got, "<script>"+strings.Replace(script, "%X%", `\u0027\u0009\u0060`, 1)+"</script>")
-	}
-}
-
 func TestConfigPlugins(t *testing.T) {
 	root := fixture(t, "plugins")
 	project, err := Open(Options{Root: root})
@@ -141,7 +131,7 @@ func TestConfigPlugins(t *testing.T) {
 	if err := result.Err(); err != nil {
 		t.Fatal(err)
 	}
-	if warnings := messageList(result.Warnings).Error(); !strings.HasPrefix(warnings, "vite.config.js:21:") || !strings.HasSuffix(warnings, `plugin "virtual", in buildStart: starting`) {
+	if warnings := messages.List(result.Warnings).Error(); !strings.HasPrefix(warnings, "vite.config.js:21:") || !strings.HasSuffix(warnings, `plugin "virtual", in buildStart: starting`) {
 		t.Errorf("got the warnings %s", warnings)
 	}
 	wantEqual(t, testkit.Read(t, root, "log.txt"), "configResolved build dist\nbuildStart\nbuildEnd\ngenerateBundle true\nwriteBundle true")
@@ -166,11 +156,9 @@ func TestConfigPlugins(t *testing.T) {
 func TestConfigProblems(t *testing.T) {
 	testkit.Program(t, "node")
 	for config, want := range map[string]string{
-		`{ plugins: [{ name: 'late', renderChunk() {} }] }`:                      `"late" uses renderChunk, which esvue does not run. To build without it, pass --skip-plugin=late`,
-		`{ plugins: [{ name: 'deep', load(id) { return this.load({ id }) } }] }`: "this.load is not supported. To build without the plugin, pass --skip-plugin=deep",
-		`{ build: { lib: { entry: 'a.js' } } }`:                                  "build.lib is not supported",
-		`{ build: { rollupOptions: { output: { paths: { a: 'b' } } } } }`:        "build.rollupOptions.output.paths is not supported",
-		`{ esbuild: { jsxInject: 'import a from "a"' } }`:                        "esbuild.jsxInject is not supported",
+		`{ plugins: [{ name: 'late', renderChunk() {} }] }`:               `"late" uses renderChunk, which esvue does not run. To build without it, pass --skip-plugin=late`,
+		`{ build: { lib: { entry: 'a.js' } } }`:                           "build.lib is not supported",
+		`{ build: { rollupOptions: { output: { paths: { a: 'b' } } } } }`: "build.rollupOptions.output.paths is not supported",
 		`[]`:                     "the config must export an object",
 		"{\n  base: missing.a }": "vite.config.mjs:2:9: missing is not defined",
 		`process.exit(0)`:        "the Node.js process ended unexpectedly",
@@ -262,7 +250,7 @@ module.exports = ({ word }) => ({ transform: code => code.replace(/<b v-show=\{\
 -- src/Row.vue --
 <script lang="tsx">export default { render: (shown: boolean) => <b v-show={shown} /> }</script>
 `)
-	if mustBuild(t, Options{Root: root}); exists(filepath.Join(root, "loaded")) {
+	if mustBuild(t, Options{Root: root}); paths.Exists(filepath.Join(root, "loaded")) {
 		t.Error("the plugin was loaded for an app without JSX")
 	}
 	testkit.Write(t, root, "src/main.js", "import Row from './Row.vue'; console.log(Row)")
@@ -305,7 +293,7 @@ export default { plugins: [vue({ exclude: '**/Text.vue', `+options+` }), text] }
 	}
 	wantError(t, configure("compiler: { ...compiler, parse() {} }"), "plugin-vue's compiler is not supported")
 	warnings := Build(configure("features: { componentIdGenerator: 'filepath' }")).Warnings
-	if !strings.Contains(messageList(warnings).Error(), "componentIdGenerator is not applied") {
+	if !strings.Contains(messages.List(warnings).Error(), "componentIdGenerator is not applied") {
 		t.Errorf("got the warnings %v", warnings)
 	}
 }

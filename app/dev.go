@@ -1,8 +1,14 @@
 package app
 
 import (
+	"context"
+	"errors"
 	"strings"
 
+	"github.com/esvue/esvue/internal/build/page"
+	"github.com/esvue/esvue/internal/build/placeholder"
+	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/pipeline"
 	"github.com/esvue/esvue/plugin"
 )
 
@@ -37,35 +43,52 @@ type Page struct {
 // OpenDev is Open for a development server: Vue's development build, components with hot-update records, assets served
 // from memory, and a relative Base taken as "/".
 func OpenDev(options Options, stages DevStages) (*Project, error) {
-	return open(options, &stages)
+	dev := pipeline.DevStages{Script: stages.Script}
+	if stages.Style != nil {
+		dev.Style = func(module *plugin.Module, id, css string) string {
+			return stages.Style(module, Sheet{ID: id, CSS: css})
+		}
+	}
+	p, err := open(context.Background(), options, &dev)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.pages.Start(); err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	// A development server starts once, so what a plugin reads then is as good as config.
+	read, _ := p.Watched()
+	p.configFiles, p.warnings = append(p.configFiles, read...), append(p.warnings, p.pages.TakeWarnings()...)
+	return p, nil
 }
 
 // Page reads and transforms the page or script at a path from Root, which need not be among the Inputs. Call it before
 // building its Entry, and again when the file changes. The error for a missing file wraps fs.ErrNotExist.
 func (p *Project) Page(name string) (served *Page, err error) {
-	defer recoverAs(&err)
-	read, err := p.loader.readPage(name)
+	defer messages.Recover(&err)
+	read, err := p.pages.Read(name)
 	if err != nil {
 		return nil, err
 	}
-	served = &Page{Name: name, Entry: pageNamespace + ":" + name, Head: read.head, Tail: read.tail}
-	if p.hooks.html != nil && isHTML(name) {
-		marker := "<!--" + digest(read.head, read.tail) + "-->"
-		text, err := p.hooks.html(phasePost, read.file, read.head+marker+read.tail)
-		if err != nil {
-			return nil, err
-		}
-		served.Head, served.Tail, _ = strings.Cut(text, marker)
+	served = &Page{Name: name, Entry: page.Namespace + ":" + name}
+	if !page.IsHTML(name) {
+		return served, nil
 	}
+	marker := "<!--" + placeholder.Digest(read.Head, read.Tail) + "-->"
+	text, err := p.pages.TransformPage(false, read.File, read.Head+marker+read.Tail)
+	if err != nil {
+		return nil, err
+	}
+	served.Head, served.Tail, _ = strings.Cut(text, marker)
 	return served, nil
 }
 
 // Asset returns an asset or a worker's bundle that a loaded module or page refers to, by its URL's unescaped path
 // after Base. It knows no other files.
 func (p *Project) Asset(path string) (contents []byte, ok bool) {
-	found, ok := p.store.assets.get(strings.TrimPrefix(path, "/"))
+	found, ok := p.pages.Assets.Get(strings.TrimPrefix(path, "/"))
 	if !ok {
 		return nil, false
 	}
-	return []byte(found.contents), true
+	return []byte(found.Contents), true
 }

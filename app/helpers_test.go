@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/esvue/esvue/internal/messages"
 	"github.com/esvue/esvue/internal/testkit"
 )
 
@@ -27,7 +28,7 @@ func fixture(t *testing.T, name string) string {
 func mustBuild(t *testing.T, options Options) *Result {
 	t.Helper()
 	result := Build(options)
-	if err := errorOf(slices.Concat(result.Errors, result.Warnings)); err != nil {
+	if err := messages.Error(slices.Concat(result.Errors, result.Warnings)); err != nil {
 		t.Fatal(err)
 	}
 	return result

@@ -16,6 +16,7 @@ import (
 
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/paths"
 )
 
 // installGrace is the time that a package manager has to stop before it is killed.
@@ -63,7 +64,7 @@ func installCommand(dir, declared string) []string {
 		return []string{name, "install"}
 	}
 	for dir := range fscache.Ancestors(dir) {
-		has := func(lock string) bool { return exists(filepath.Join(dir, lock)) }
+		has := func(lock string) bool { return paths.Exists(filepath.Join(dir, lock)) }
 		switch {
 		case has("package-lock.json"):
 			return npm

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/esvue/esvue/internal/build/placeholder"
+	"github.com/esvue/esvue/internal/messages"
 	"github.com/esvue/esvue/internal/testkit"
 )
 
@@ -29,7 +31,7 @@ func TestModules(t *testing.T) {
 			options.Base = base
 			result := mustBuild(t, options)
 			for _, file := range result.Files {
-				for _, text := range []string{"not-for-browsers", ".unused", placeholderPrefix + "u", options.Root} {
+				for _, text := range []string{"not-for-browsers", ".unused", placeholder.Prefix + "u", options.Root} {
 					if strings.Contains(string(file.Contents), text) {
 						t.Errorf("%s holds %q", file.Path, text)
 					}
@@ -79,29 +81,6 @@ func TestWorkersInACircle(t *testing.T) {
 	testkit.Write(t, root, "src/a.js", `import B from "./b.js?worker"; new B`)
 	testkit.Write(t, root, "src/b.js", `import A from "./a.js?worker"; new A`)
 	wantError(t, Options{Root: root}, "src/a.js > src/b.js > src/a.js")
-}
-
-func TestAliases(t *testing.T) {
-	t.Parallel()
-	aliases := normalizeAliases([]Alias{
-		{Find: "@/ui", Replacement: "kit"},
-		{Find: "@", Replacement: "./src"},
-		{Find: "@/hidden", Replacement: "never"},
-		{Find: "/@/", Replacement: "./src/"},
-		{Find: "drive", Replacement: "C:/work/lib"},
-	}, "/project")
-	for specifier, want := range map[string]string{
-		"@/ui/a": "kit/a", "@/hidden": "/project/src/hidden", "@scope/a": "@scope/a", "/@/a": "/project/src/a", "drive/a": "C:/work/lib/a",
-	} {
-		got, _ := applyAliases(aliases, specifier)
-		wantEqual(t, got, want)
-	}
-	if native := nativeAliases(aliases); len(native) != 3 || native["@/hidden"] != "" {
-		t.Errorf("esbuild gets %v", native)
-	}
-	if isRemote("C://work/a.js") || isRemote(`C:\work\a.js`) {
-		t.Error("a drive letter is taken for a scheme")
-	}
 }
 
 func TestEntries(t *testing.T) {
@@ -173,7 +152,7 @@ p { top: 2px }
 `)
 	testkit.Write(t, root, "empty.wasm", "\x00asm\x01\x00\x00\x00")
 	result := Build(Options{Root: root})
-	wantEqual(t, fmt.Sprint(result.Err(), "; ", errorOf(result.Warnings)),
+	wantEqual(t, fmt.Sprint(result.Err(), "; ", messages.Error(result.Warnings)),
 		`<nil>; node_modules/kit/used.js:2:16: "fs" is part of Node, so it is an empty module in the browser`)
 	wantEqual(t, contentsOf(t, result, "assets/index-#.css"), "p{top:1px}\n")
 	testkit.Open(t, testkit.Serve(t, result.Outdir)+"/").Want("window.got", "undefinedundefined true")

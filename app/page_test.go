@@ -1,10 +1,8 @@
 package app
 
 import (
-	"os"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
@@ -74,56 +72,4 @@ func TestEnvValuesStayText(t *testing.T) {
 	page.Want(`(p => [...seen, document.title, p.title, p.lang, p.textContent].filter(text => text === `+value+`).length)(document.querySelector("p"))`, "9")
 	page.Want("list.join()", "1,<")
 	page.WantNoProblems()
-}
-
-func FuzzPage(f *testing.F) {
-	archive, err := txtar.ParseFile("testdata/pages.txtar")
-	if err != nil {
-		f.Fatal(err)
-	}
-	for _, file := range archive.Files {
-		f.Add(string(file.Data))
-	}
-	f.Add("<script><!--<script></script>--></script><a b='{{ '>' }}' c=/><style>a{b:url(x.png)}")
-	root := f.TempDir()
-	for _, name := range []string{"x.png", "main.js", "a.css"} {
-		if err := os.WriteFile(root+"/"+name, nil, 0o666); err != nil {
-			f.Fatal(err)
-		}
-	}
-	project, err := Open(Options{Root: root, NoConfig: true})
-	if err != nil {
-		f.Fatal(err)
-	}
-	f.Cleanup(func() { _ = project.Close() })
-
-	f.Fuzz(func(t *testing.T, text string) {
-		at := 0
-		rising := func(offsets ...int) {
-			for _, offset := range offsets {
-				if offset < at || offset > len(text) {
-					t.Fatalf("offset %d follows %d in a page of %d bytes", offset, at, len(text))
-				}
-				at = offset
-			}
-		}
-		for _, e := range scanElements(text) {
-			rising(e.start)
-			for _, a := range e.attributes {
-				rising(a.start, a.valueStart, a.valueEnd, a.end)
-			}
-			if e.name[0] != '/' {
-				rising(e.textStart, e.textEnd)
-			}
-			rising(e.end)
-		}
-		page, err := project.loader.parsePage("index.html", text)
-		if err != nil || !utf8.ValidString(text) {
-			return
-		}
-		untouched := page.imports == 0 && !strings.ContainsAny(text, "%.&\\@") && !strings.Contains(strings.ToLower(text), "vite-ignore")
-		if untouched && page.head+page.tail != text {
-			t.Fatalf("the page became %q", page.head+page.tail)
-		}
-	})
 }

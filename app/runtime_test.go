@@ -31,7 +31,7 @@ console.log("reactivity")
 	} {
 		root := testkit.Dir(t, project+nested)
 		script := contentsOf(t, mustBuild(t, Options{Root: root, Entries: []string{"main.js"}}), "main.js")
-		if strings.Contains(script, aheadNamespace) {
+		if strings.Contains(script, "ahead:") {
 			t.Errorf("the script names what was parsed ahead:\n%s", script)
 		}
 		wantEqual(t, strings.Join(strings.Fields(testkit.Eval(t, root, script)), " "), want)

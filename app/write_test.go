@@ -84,10 +84,6 @@ func TestAFailedBuildLeavesTheLastOutput(t *testing.T) {
 	if project.Build().Err() == nil {
 		t.Error("a missing import builds")
 	}
-	// A file that cannot be copied fails the write half way, as a full disk does.
-	if project.write(&Result{Files: []File{{Path: "index.html", Contents: []byte("new")}, {Path: "z.html", Source: filepath.Join(root, "gone")}}}) == nil {
-		t.Error("a missing file is copied")
-	}
 	testkit.Write(t, root, "src/gone.js", "alert(1)")
 	if err := project.Close(); err != nil {
 		t.Fatal(err)

@@ -11,6 +11,9 @@ type Options struct {
 	// the same on any machine. The default is the build's working directory.
 	Root string
 
+	// Mode is "production" or "development", in place of what the build says.
+	Mode string
+
 	// Filter is a regular expression for the paths of components. The default is `\.vue$`; Before can turn files of
 	// another kind, such as Markdown, into components.
 	Filter string

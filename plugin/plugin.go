@@ -127,6 +127,9 @@ func (p *instance) newBuild(esbuild api.PluginBuild, warm *tools) (*build, error
 	if mode, ok := options.Define["process.env.NODE_ENV"]; ok {
 		production = strings.Trim(mode, "\"'`") == "production"
 	}
+	if p.Mode != "" {
+		production = p.Mode == "production"
+	}
 	if !options.PreserveSymlinks {
 		root = disk.RealPath(filepath.Clean(root)) // as the paths are that esbuild hands us
 	}

@@ -35,3 +35,18 @@ func OfFile(path string) api.Loader {
 	}
 	return api.LoaderNone
 }
+
+// TypeOf returns Rolldown's name for the kind of code that a loader reads. As in Vite, components and style sheets are "js".
+func TypeOf(loader api.Loader) string {
+	switch loader {
+	case api.LoaderJSX:
+		return "jsx"
+	case api.LoaderTS:
+		return "ts"
+	case api.LoaderTSX:
+		return "tsx"
+	case api.LoaderJSON:
+		return "json"
+	}
+	return "js"
+}

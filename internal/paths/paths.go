@@ -64,3 +64,9 @@ func FromURL(text string) string {
 func InNodeModules(path string) bool {
 	return strings.Contains(filepath.ToSlash(path), "/node_modules/")
 }
+
+// Exists reports whether there is a file or folder at a path.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

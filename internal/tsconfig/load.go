@@ -186,6 +186,7 @@ func (l *loader) emitOptions() string {
 	options := map[string]any{}
 	for _, name := range []string{
 		"experimentalDecorators", "importsNotUsedAsValues", "preserveValueImports", "target", "useDefineForClassFields", "verbatimModuleSyntax",
+		"jsx", "jsxFactory", "jsxFragmentFactory", "jsxImportSource",
 	} {
 		switch value := l.options[name]; value.Kind() {
 		case 't', 'f':
@@ -193,6 +194,9 @@ func (l *loader) emitOptions() string {
 		case '"':
 			options[name] = value.Text()
 		}
+	}
+	if options["target"] == nil && options["useDefineForClassFields"] == nil {
+		options["useDefineForClassFields"] = false // TypeScript's default target is older than class fields; esbuild's is not
 	}
 	text, _ := json.Marshal(map[string]any{"compilerOptions": options}) // strings and booleans always encode
 	return string(text)

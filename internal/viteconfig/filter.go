@@ -2,6 +2,7 @@ package viteconfig
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -93,4 +94,16 @@ func (f *Filter) Match(child *node.Process, text string) bool {
 		}
 	}
 	return len(f.Include) == 0
+}
+
+// MayMatch is Match without a question to the child: what only that could tell counts as let through.
+func (f *Filter) MayMatch(text string) bool {
+	if f == nil {
+		return true
+	}
+	isKnown := func(p *Pattern) bool { return p.Test == 0 || p.Regexp() != nil }
+	if slices.ContainsFunc(f.Exclude, func(p *Pattern) bool { return isKnown(p) && p.Match(nil, text) }) {
+		return false
+	}
+	return len(f.Include) == 0 || slices.ContainsFunc(f.Include, func(p *Pattern) bool { return !isKnown(p) || p.Match(nil, text) })
 }

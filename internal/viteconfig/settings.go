@@ -15,6 +15,9 @@ type Settings struct {
 	Define            map[string]string
 	AssetsInclude     *Filter // nil if not set
 
+	LegacyInterop bool   // legacy.inconsistentCjsInterop
+	JSXInject     string // jsxInject of the "oxc" or "esbuild" options
+
 	Resolve    Resolve
 	Styles     preprocess.Config
 	CSSModules CSSModules
@@ -40,6 +43,7 @@ type Alias struct {
 	Find, Replacement string
 	Pattern           *Pattern
 	Rewrite           node.Handle
+	Resolver          int // 1 + the place of its customResolver among the hooks of that name, or 0
 }
 
 // CSSModules holds css.modules.

@@ -38,9 +38,6 @@ type Options struct {
 
 	// LoadEnv returns the variables of a mode's .env files in dir, and of the process, that have one of the prefixes.
 	LoadEnv func(mode, dir string, prefixes []string) (map[string]string, error)
-
-	// Resolve resolves an import as the build would without plugins, and returns nil if that finds nothing.
-	Resolve func(specifier, importer string) (*Resolved, error)
 }
 
 // Overrides are settings that the caller has made. Each may be zero.
@@ -83,18 +80,20 @@ func Load(options Options) (*Config, error) {
 	}
 	options.Node.Start() // Node takes longer to start than the config does to bundle
 	program, err := node.Bundle(options.Path, node.BundleOptions{StandIn: options.standIn, Check: options.Check})
-	config := &Config{Files: program.Files, Plugins: &Plugins{node: options.Node, program: program, core: options.Resolve}}
+	config := &Config{Files: program.Files, Plugins: &Plugins{node: options.Node, program: program}}
 	if err != nil {
 		return config, err
 	}
 	options.Node.Handle("loadEnv", node.Typed(options.loadEnv))
 	options.Node.Handle("resolve", node.Typed(config.Plugins.resolveForPlugin))
+	options.Node.Handle("load", node.Typed(config.Plugins.loadForPlugin))
 
 	loaded := struct {
 		Settings           *Settings
 		Hooks              *hookLists
+		External           *external
 		Warnings, Refusals []string
-	}{Settings: &config.Settings, Hooks: &config.Plugins.hooks}
+	}{Settings: &config.Settings, Hooks: &config.Plugins.hooks, External: &config.Plugins.external}
 	err = options.Node.Setup(request("config", "load", map[string]any{
 		"program": program, "serve": options.Serve, "ssr": options.SSR, "mode": options.Mode,
 		"overrides": options.Overrides, "skip": append([]string{}, options.Skip...),

@@ -2,6 +2,7 @@
 import path from 'node:path'
 import { Call, session } from './context.mjs'
 import { withTags } from './html.mjs'
+import { loadWith, resolveWith, transformWith } from './modules.mjs'
 import { editsOf, entryOf, graphOf } from './output.mjs'
 import { listOf, normalizePath } from './values.mjs'
 
@@ -47,57 +48,22 @@ export const start = served((_, call) => (session.serve ? startOnce(call) : star
 
 /** @param {Call} call */
 async function startBuild(call) {
-  Object.assign(session, { bundle: {}, emitted: [], modules: undefined })
+  Object.assign(session, { bundle: {}, emitted: [], modules: undefined, meta: new Map() })
   ended = false
   const { input = path.join(session.config.root, 'index.html') } = session.config.build.rollupOptions
   await runAll(call, 'buildStart', { input: typeof input === 'string' ? [input] : input, plugins: session.config.plugins })
 }
 
-export const resolveId = served(async (/** @type {{ hooks: number[], specifier: string, importer: string, skip: number[] }} */ args, call) => {
-  const { specifier, importer, skip } = args
-  for (const hook of args.hooks) {
-    const options = { attributes: {}, custom: {}, isEntry: !importer, ssr: session.ssr }
-    const found = await call.run(session.hooks.resolveId[hook], [specifier, importer || undefined, options], { id: importer, skip })
-    if (found === false) return { hook, id: specifier, external: true }
-    if (found) return { hook, id: found.id ?? found, external: Boolean(found.external) }
-  }
-})
+export const resolveId = served((/** @type {import('./modules.mjs').ResolveCall} */ args, call) => resolveWith(call, args))
 
-export const load = served(async (/** @type {{ hooks: number[], id: string }} */ { hooks, id }, call) => {
-  for (const hook of hooks) {
-    const result = await session.recordingReads(call.watch, () => call.run(session.hooks.load[hook], [id, { ssr: session.ssr }], { id }))
-    if (result != null) return changeOf(hook, result)
-  }
-})
+export const load = served((/** @type {import('./modules.mjs').ModuleCall} */ args, call) => loadWith(call, args))
 
-export const transform = served(async (/** @type {{ hooks: number[], id: string, code: string, type: string }} */ { hooks, id, code, type }, call) => {
-  for (const hook of hooks) {
-    const result = await call.run(session.hooks.transform[hook], [code, id, { ssr: session.ssr, moduleType: type }], { id, code })
-    const changed = typeof result === 'string' ? result : result?.code
-    if (changed != null && (changed !== code || (result.moduleType ?? type) !== type)) return changeOf(hook, result)
-  }
-})
+export const transform = served((/** @type {import('./modules.mjs').ModuleCall} */ args, call) => transformWith(call, args))
 
-/** @param {number} hook @param {any} result */
-function changeOf(hook, result) {
-  const { code = '', map, moduleType } = typeof result === 'string' ? /** @type {any} */ ({ code: result }) : result
-  const { base, build } = session.config
-  /** @param {string} file */
-  const urlOf = file =>
-    base === './' ? `new globalThis.URL(${JSON.stringify(path.posix.relative(build.assetsDir, file))}, import.meta.url).href` : JSON.stringify(base + file)
-  return {
-    hook,
-    code: String(code).replace(/import\.meta\.ROLL(?:UP|DOWN)_FILE_URL_(\d+)/g, (_, reference) => urlOf(session.emitted[reference])),
-    map: typeof map === 'string' ? map : map?.mappings ? JSON.stringify({ version: 3, sources: [''], names: [], ...map }) : '',
-    type: moduleType,
-  }
-}
-
-/** @param {Call} call @param {boolean} early @param {string} file @param {string} text @param {object} [output] */
-async function transformPage(call, early, file, text, output) {
+/** @param {Call} call @param {import('./plugins.mjs').Hook[]} hooks @param {string} file @param {string} text @param {object} [output] */
+async function transformPage(call, hooks, file, text, output) {
   const page = { path: `/${normalizePath(path.relative(session.config.root, file))}`, filename: normalizePath(file), ...output }
-  for (const hook of session.hooks.transformIndexHtml) {
-    if ((hook.order === 'pre') !== early) continue
+  for (const hook of hooks) {
     const result = await call.run(hook, [text, page], { id: file })
     if (typeof result === 'string') text = result || text
     else if (result) text = Array.isArray(result) ? withTags(text, result) : withTags(result.html || text, listOf(result.tags))
@@ -105,7 +71,9 @@ async function transformPage(call, early, file, text, output) {
   return text
 }
 
-export const html = served((/** @type {{ early: boolean, file: string, text: string }} */ { early, file, text }, call) => transformPage(call, early, file, text))
+export const html = served((/** @type {{ hooks: number[], file: string, text: string }} */ { hooks, file, text }, call) =>
+  transformPage(call, hooks.map(place => session.hooks.transformIndexHtml[place]), file, text),
+)
 
 function outputOptions() {
   const { root, build } = session.config
@@ -121,7 +89,7 @@ export const generate = served(async (/** @type {{ files?: import('./output.mjs'
   for (const file of files.filter(({ isPage }) => isPage)) {
     const page = bundle[file.path]
     const chunk = Object.values(bundle).find(entry => entry.isEntry && page.source.includes(entry.fileName))
-    page.source = await transformPage(call, false, file.source, String(page.source), { bundle, chunk })
+    page.source = await transformPage(call, session.hooks.transformBuiltHtml, file.source, String(page.source), { bundle, chunk })
   }
   await runAll(call, 'generateBundle', outputOptions(), bundle, true)
   return editsOf(files, bundle)

@@ -2,12 +2,13 @@
 import fs from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
+import { keep } from '../../node/js/handles.mjs'
 import { runProgram } from '../../node/js/load.mjs'
 import { Call, session } from './context.mjs'
-import { bridged, checkHooks, choose, describe, flatten, forEnvironment, hooksOf } from './plugins.mjs'
+import { checkHooks, choose, describe, flatten, forEnvironment, hooksOf, listHooks } from './plugins.mjs'
 import { settingsOf } from './settings.mjs'
 import { installStandIns } from './stand-ins.mjs'
-import { aliasesOf, isRecord, listOf, merge, normalizePath, processVariables, words } from './values.mjs'
+import { aliasesOf, isRecord, listOf, merge, normalizePath, patternOf, processVariables, words } from './values.mjs'
 
 /**
  * @typedef {import('../../node/js/host.mjs').Go} Go
@@ -57,14 +58,14 @@ export async function load(request, go) {
 
     /** @type {Report} */
     const report = { warnings: call.warnings.map(({ message }) => message), refusals: [] }
-    const plugins = await forEnvironment([...externals(resolved, serve), ...resolved.plugins], call.environment)
+    const plugins = await forEnvironment(resolved.plugins, call.environment)
     checkHooks(plugins, serve, report)
     if (report.refusals.length) return report // what such a plugin set in the config would only confuse
-    session.hooks = Object.fromEntries(bridged.map(name => [name, hooksOf(plugins, name)]))
-    const hooks = Object.fromEntries(bridged.map(name => [name, session.hooks[name].map(describe)]))
+    session.hooks = listHooks(plugins, [], resolved)
+    const hooks = Object.fromEntries(Object.entries(session.hooks).map(([name, list]) => [name, list.map(hook => describe(hook, plugins))]))
     const added = Object.entries(resolved.env).filter(([name, value]) => value !== known[name])
     const variables = Object.fromEntries(added.map(([name, value]) => [`import.meta.env.${name}`, JSON.stringify(value)]))
-    return { settings: settingsOf(resolved, config, { variables, entries, ownOutDir: !outDir }, report), hooks, ...report }
+    return { settings: settingsOf(resolved, config, { variables, entries, ownOutDir: !outDir }, report), hooks, external: externalOf(resolved), ...report }
   })
 }
 
@@ -110,7 +111,7 @@ function withDefaults(config, plugins, { mode, command }, file, go) {
     logger: config.customLogger ?? loggerOf(config.logLevel),
     assetsInclude: () => false,
     createResolver: () => async (/** @type {string} */ specifier, /** @type {string} */ importer) =>
-      (await go.call('resolve', { specifier, importer, coreOnly: true }))?.id,
+      (await go.call('resolve', { specifier, importer, filesOnly: true }))?.id,
   }
   return Object.assign(resolved, { environments: { [session.ssr ? 'ssr' : 'client']: resolved } })
 }
@@ -119,7 +120,7 @@ function withDefaults(config, plugins, { mode, command }, file, go) {
 function baseOf(base, command) {
   if (base === '' || base === './') return command === 'serve' ? '/' : './'
   if (base.startsWith('.')) return '/'
-  return (/^([a-z]+:)?\//.test(base) ? base : `/${base}`).replace(/\/?$/, '/')
+  return (/^([a-z]+:)?\//.test(base) ? base : `/${base}`)
 }
 
 /** @param {string} level */
@@ -130,16 +131,12 @@ function loggerOf(level = 'info') {
   return { info: printer('info'), warn: printer('warn'), warnOnce: printer('warn'), error: printer('error'), clearScreen() {}, hasErrorLogged: () => false }
 }
 
-/** Turns the "external" option into a plugin. @param {any} config @param {boolean} serve */
-function externals(config, serve) {
-  const { external } = config.build.rollupOptions
-  if (serve || !listOf(external).length) return []
-  /** @param {string | RegExp} pattern */
-  const exactly = pattern => (typeof pattern === 'string' ? new RegExp(`^${pattern.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}$`) : pattern)
-  const filter = typeof external === 'function' ? undefined : { id: listOf(external).map(exactly) }
-  /** @param {string} id @param {string} importer */
-  const handler = (id, importer) => (filter || external(id, importer, false) ? false : null)
-  return [{ name: 'external', resolveId: { order: 'pre', filter, handler } }]
+/** Describes the "external" option for Go. @param {any} config */
+function externalOf({ command, build }) {
+  const external = command === 'build' ? build.rollupOptions.external : []
+  if (typeof external === 'function') return { function: keep(async (/** @type {unknown[]} */ ...args) => Boolean(await external(...args))) }
+  const isText = (/** @type {unknown} */ pattern) => typeof pattern === 'string'
+  return { ids: listOf(external).filter(isText), patterns: listOf(external).filter(pattern => !isText(pattern)).map(patternOf) }
 }
 
 /** Plugins choose by Vite's version what they can use. @param {string} file */

@@ -27,6 +27,8 @@ export const session = {
   emitted: [],
   /** @type {Map<string, object> | undefined} Known once the output is generated. */
   modules: undefined,
+  /** @type {Map<string, object>} What hooks have noted on modules, by id. */
+  meta: new Map(),
 }
 
 /** @param {string} fileName @param {string | Uint8Array} source @param {string} [name] @param {string} [original] */
@@ -75,24 +77,26 @@ export class Call {
     function refuse(what) {
       throw new Error(`${what} is not supported. To build without the plugin, pass --skip-plugin=${hook.plugin.name}`)
     }
-    const modules = () => session.modules ?? refuse('reading the module graph before buildEnd')
+    const modules = () => session.modules ?? refuse('listing the modules before buildEnd')
+    /** Until buildEnd, the graph around a module is not known. @param {string} id */
+    const infoOf = id => (session.modules && !session.modules.has(id) ? null : { id, ...session.modules?.get(id), meta: session.meta.get(id) ?? {} })
     /** @param {any} problem @param {unknown} position */
     const at = (problem, position) => Object.assign(typeof problem === 'string' ? new Error(problem) : problem, { position })
     return {
       meta: { rollupVersion: '4.0.0', viteVersion: session.viteVersion, watchMode: session.serve },
       fs: fs.promises,
       environment: this.environment,
-      /** @param {string} specifier @param {string} [importer] @param {{ skipSelf?: boolean }} [options] */
-      resolve: (specifier, importer, options) =>
-        this.go.call('resolve', { specifier, importer, skip: [...(subject.skip ?? []), ...(options?.skipSelf === false ? [] : [hook.place])] }),
+      /** @param {string} specifier @param {string} [importer] @param {{ skipSelf?: boolean, kind?: string, custom?: object }} [options] */
+      resolve: (specifier, importer, { skipSelf = true, kind, custom } = {}) =>
+        this.go.call('resolve', { specifier, importer, kind, custom, skip: [...(subject.skip ?? []), ...(skipSelf ? [hook.place] : [])] }),
       addWatchFile: (/** @type {string} */ file) => void this.watch.push(path.resolve(session.config.root, file)),
       getWatchFiles: () => [...this.watch],
       emitFile: (/** @type {any} */ file) => (file.type === 'asset' && file.source != null ? emit(file) : refuse('this.emitFile for anything but an asset with its source')),
       getFileName: (/** @type {string} */ reference) => session.emitted[Number(reference)],
       parse,
-      getModuleInfo: (/** @type {string} */ id) => modules().get(id) ?? null,
+      getModuleInfo: (/** @type {string} */ id) => infoOf(id),
       getModuleIds: () => modules().keys(),
-      load: () => refuse('this.load'),
+      load: async (/** @type {{ id: string }} */ { id }) => ({ code: await this.go.call('load', id), ...infoOf(id) }),
       setAssetSource: () => refuse('this.setAssetSource'),
       getCombinedSourcemap: () => refuse('this.getCombinedSourcemap'),
       debug() {},

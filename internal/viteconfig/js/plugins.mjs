@@ -6,7 +6,7 @@ import { filterOf, isRecord, listOf, words } from './values.mjs'
  * @typedef {{ plugin: Plugin, place: number, name: string, handler: Function, order?: string, filter?: any }} Hook
  */
 
-export const bridged = words('buildStart resolveId load transform transformIndexHtml buildEnd generateBundle writeBundle closeBundle')
+const bridged = words('buildStart resolveId load transform transformIndexHtml buildEnd generateBundle writeBundle closeBundle')
 const forViteServer = words('configureServer handleHotUpdate hotUpdate')
 const refusedAlways = ['options']
 const refusedInBuilds = words(`outputOptions moduleParsed resolveDynamicImport renderStart renderChunk renderDynamicImport
@@ -55,10 +55,41 @@ export function hooksOf(plugins, name) {
     .sort((a, b) => rank(a.order) - rank(b.order))
 }
 
-/** Describes a hook for Go. @param {Hook} hook */
-export function describe({ plugin, place, order, filter }) {
+/** The values of Go's plugin.Order. */
+const [PRE, BEFORE_VUE, NORMAL, POST] = [-2, -1, 0, 1]
+
+/** Gives a hook its place among the built-in steps. @param {Hook} hook @param {Plugin[]} plugins */
+function orderOf({ name, plugin, place, order }, plugins) {
+  if (name === 'transformIndexHtml') return order === 'pre' ? PRE : POST
+  const enforced = order ?? plugin.enforce
+  if (enforced) return enforced === 'pre' ? PRE : POST
+  return place < plugins.findIndex(other => other.name === 'vite:vue') ? BEFORE_VUE : NORMAL
+}
+
+/** Describes a hook for Go. @param {Hook} hook @param {Plugin[]} plugins */
+export function describe(hook, plugins) {
+  const { place, filter } = hook
   const types = filter?.moduleType && listOf(filter.moduleType.include ?? filter.moduleType)
-  return { plugin: place, phase: rank(order ?? plugin.enforce), id: filterOf(filter?.id, process.cwd()), code: filterOf(filter?.code), types }
+  return { plugin: place, order: orderOf(hook, plugins), id: filterOf(filter?.id, process.cwd()), code: filterOf(filter?.code), types }
+}
+
+/** Lists the hooks that Go calls, by name. @param {Plugin[]} plugins @param {Plugin[]} workerPlugins @param {any} config */
+export function listHooks(plugins, workerPlugins, config) {
+  /** @type {Record<string, Hook[]>} */
+  const lists = Object.fromEntries(bridged.map(name => [name, hooksOf(plugins, name)]))
+  for (const name of words('resolveId load transform')) lists[`worker.${name}`] = hooksOf(workerPlugins, name)
+
+  // In a build the later hooks wait for the bundle, which they are shown.
+  const waits = (/** @type {Hook} */ hook) => config.command === 'build' && hook.order !== 'pre'
+  lists.transformBuiltHtml = lists.transformIndexHtml.filter(waits)
+  lists.transformIndexHtml = lists.transformIndexHtml.filter(hook => !waits(hook))
+
+  lists.customResolver = config.resolve.alias.filter((/** @type {any} */ alias) => alias.customResolver).map(
+    (/** @type {any} */ { customResolver }, /** @type {number} */ i) => ({
+      plugin: { name: 'alias' }, place: plugins.length + i, name: 'customResolver', handler: customResolver.resolveId ?? customResolver,
+    }),
+  )
+  return lists
 }
 
 /** Names the hooks that cannot run. @param {Plugin[]} plugins @param {boolean} serve @param {import('./config.mjs').Report} report */

@@ -43,7 +43,9 @@ export function settingsOf(config, given, { variables, entries, ownOutDir }, rep
     envPrefix: listOf(config.envPrefix ?? 'VITE_'),
     define,
     assetsInclude: listOf(given.assetsInclude).length ? filterOf(given.assetsInclude, config.root) : null,
-    resolve: resolveOf(config, given, report),
+    legacyInterop: Boolean(config.legacy?.inconsistentCjsInterop),
+    jsxInject: config.oxc?.jsxInject ?? config.esbuild?.jsxInject ?? '',
+    resolve: resolveOf(config, given),
     styles: stylesOf(config, vue?.options.template, report),
     cssModules: cssModulesOf(config, report),
     build: { ...buildOf(config), emptyOutDir: ownOutDir && emptiesOutDir(config) },
@@ -80,9 +82,9 @@ function defineOf(config, features = {}) {
   return Object.fromEntries(entries.map(([name, value]) => [name, typeof value === 'string' ? value : (JSON.stringify(value) ?? 'undefined')]))
 }
 
-/** @param {any} config @param {any} given @param {Report} report */
-function resolveOf({ resolve }, given, report) {
-  refuse(report, { 'customResolver in resolve.alias': resolve.alias.some((/** @type {any} */ alias) => alias.customResolver) })
+/** @param {any} config @param {any} given */
+function resolveOf({ resolve }, given) {
+  let resolvers = 0
   /** @param {{ find: string | RegExp, replacement: any }} alias */
   function aliasOf({ find, replacement }) {
     if (typeof find !== 'string') return { pattern: patternOf(find), rewrite: keep((/** @type {string} */ id) => id.replace(find, replacement)) }
@@ -91,7 +93,7 @@ function resolveOf({ resolve }, given, report) {
   }
   const { conditions, mainFields, dedupe, preserveSymlinks } = resolve
   return {
-    alias: resolve.alias.map(aliasOf),
+    alias: resolve.alias.map((/** @type {any} */ alias) => ({ ...aliasOf(alias), resolver: alias.customResolver ? ++resolvers : 0 })),
     extensions: given.resolve?.extensions,
     conditions, mainFields, dedupe, preserveSymlinks,
   }
@@ -205,7 +207,7 @@ const chooserOf = (choose, root) => (/** @type {string} */ kind, /** @type {stri
 
 /** The flags for the "esbuild" and "oxc" options. @param {any} config @param {Report} report */
 function transformFlags({ esbuild, oxc }, report) {
-  const harmless = 'define include exclude target sourcemap logLevel logOverride'
+  const harmless = 'jsxInject define include exclude target sourcemap logLevel logOverride'
   const simple = 'jsx jsxFactory jsxFragment jsxImportSource legalComments charset keepNames treeShaking minifyIdentifiers minifySyntax minifyWhitespace'
   refuseOthers(report, 'esbuild', esbuild, `${harmless} ${simple} drop dropLabels pure supported`)
   refuseOthers(report, 'oxc', oxc, `${harmless} jsx jsxRefreshInclude jsxRefreshExclude`)

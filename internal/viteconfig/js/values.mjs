@@ -69,3 +69,12 @@ export function filterOf(filter, root) {
   const { include, exclude } = isRecord(filter) ? filter : { include: filter, exclude: null }
   return { include: listOf(include).map(describe), exclude: listOf(exclude).map(describe) }
 }
+
+/** Tests code against a hook's filter, in which a string is text to look for. @param {any} filter @param {string} code */
+export function passes(filter, code) {
+  if (filter == null) return true
+  const { include, exclude } = isRecord(filter) ? filter : { include: filter, exclude: null }
+  /** @param {string | RegExp} pattern */
+  const matches = pattern => (typeof pattern === 'string' ? code.includes(pattern) : code.search(pattern) >= 0)
+  return !listOf(exclude).some(matches) && (listOf(include).length === 0 || listOf(include).some(matches))
+}

@@ -1,0 +1,210 @@
+// Package config makes one resolved, read-only value of a caller's options, esbuild's flags, a project's vite.config and
+// its .env files. The defaults live here alone.
+package config
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/build/limits"
+	"github.com/esvue/esvue/internal/build/resolve"
+	"github.com/esvue/esvue/internal/build/urls"
+	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/node"
+	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/internal/viteconfig"
+	"github.com/esvue/esvue/plugin"
+)
+
+// A Config says all that a project's builds are to do. Nothing changes it after Load.
+type Config struct {
+	Options      // the caller's, then the Vite config's, then the defaults; folders are absolute
+	Dev     bool // it is for a development server
+
+	Production bool
+	Env        map[string]string // import.meta.env, as JavaScript expressions
+	Variables  map[string]string // by name, the expressions that scripts declare for Define
+
+	Esbuild api.BuildOptions // without the pipeline and entry points
+	Resolve resolve.Options
+	Styles  preprocess.Options
+
+	ComponentFilter     *regexp.Regexp // Vue.Filter; nil for the default
+	LiteralAbsoluteURLs bool           // a template's absolute URLs do not become imports
+	OneTsconfig         bool           // the caller gave one for all files
+	LegacyInterop       bool           // the default import of CommonJS heeds __esModule, whatever imports it
+	JSXInject           string         // code that each JSX file gets
+	JSXPlugin           bool           // Vue's JSX plugin compiles those
+	Anywhere            bool           // nothing says where the entries will be served, so they find their assets by relative URLs
+
+	// Inline says whether an asset becomes a data URL; its nil leaves that to the limit on size. It may be nil.
+	Inline func(file string) (*bool, error)
+
+	// FilePattern, in place of the options' patterns, gives the one for an "entry", a "chunk" or an "asset". Its ""
+	// leaves that to the options. It may be nil.
+	FilePattern func(kind, name, source string) (string, error)
+
+	// BuiltURL says how the output file host refers to another file of the output, or of the public folder. It may be nil.
+	BuiltURL func(file, host string, public bool) (BuiltURL, error)
+
+	// Both are nil without a Vite config.
+	Node        *node.Process
+	VitePlugins *viteconfig.Plugins
+
+	Files    []string // a change to one needs a new Config
+	Warnings []api.Message
+
+	vite         *viteconfig.Config
+	viteDefine   map[string]string
+	nodeEnv      string
+	ownEnv       bool     // Define replaces import.meta.env as a whole
+	baseIsBare   bool     // Base was given without its last slash
+	sheetFlags   []string // in place of EsbuildFlags, if the Vite config treats sheets differently
+	sheetEsbuild api.BuildOptions
+}
+
+// A BuiltURL is the way to a file. The zero value goes by Base.
+type BuiltURL struct {
+	URL      string // as it is to be written
+	Runtime  string // an expression, for a script alone
+	Relative bool
+}
+
+// Load resolves options, whose Root is a real, absolute path. It gives up when ctx ends. The caller must Close the
+// Config, unless there is an error.
+func Load(ctx context.Context, options Options, dev bool) (*Config, error) {
+	c := &Config{Options: options, Dev: dev}
+	if err := c.load(ctx); err != nil {
+		c.Close()
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	return c, nil
+}
+
+func (c *Config) load(ctx context.Context) (err error) {
+	defer messages.Recover(&err)
+	if err := packagejson.CheckVue(packagejson.NewCache(new(fscache.FS)).Installed("vue", c.Root)); err != nil {
+		return err
+	}
+	if err := limits.CheckSettings(c.Root); err != nil {
+		return err
+	}
+	// The Vite config appends to these, and they are the caller's.
+	c.Alias, c.EsbuildFlags = slices.Clip(c.Alias), slices.Clip(c.EsbuildFlags)
+	if err := c.readConfig(ctx); err != nil {
+		return err
+	}
+	if c.Root, err = paths.RealFolder(c.Root); err != nil {
+		return err
+	}
+	c.fillDefaults()
+	if c.Vue.Filter != "" {
+		if c.ComponentFilter, err = regexp.Compile(c.Vue.Filter); err != nil {
+			return err
+		}
+	}
+	if err := c.readEnv(); err != nil {
+		return err
+	}
+	if err := c.configureEsbuild(); err != nil {
+		return err
+	}
+	c.Styles.Root, c.Styles.SassPrelude, c.Styles.Production = c.Root, c.Vue.SassPrelude, c.Production
+	return nil
+}
+
+// Close ends the processes that the Vite config runs in.
+func (c *Config) Close() {
+	if c.Node != nil {
+		c.Styles.Sass.Stop()
+		c.Node.Close()
+	}
+}
+
+// ModulePlugins returns the plugins for the modules of the app, or for those of its workers.
+func (c *Config) ModulePlugins(worker bool) []plugin.Plugin {
+	if c.VitePlugins == nil {
+		return c.Plugins
+	}
+	return slices.Concat(c.Plugins, c.VitePlugins.ForModules(worker && !c.Dev))
+}
+
+// ConnectPlugins tells the Vite config's plugins whom to ask for modules.
+func (c *Config) ConnectPlugins(host viteconfig.Host) {
+	if c.VitePlugins != nil {
+		c.VitePlugins.Connect(host)
+	}
+}
+
+// baseURL is Base as import.meta.env has it: the way it was given.
+func (c *Config) baseURL() string {
+	if c.baseIsBare && c.Base != "/" && c.Base != urls.RelativeBase {
+		return strings.TrimSuffix(c.Base, "/")
+	}
+	return c.Base
+}
+
+func (c *Config) fillDefaults() {
+	o := &c.Options
+	if c.Dev {
+		o.Mode = cmp.Or(o.Mode, "development")
+	}
+	o.Mode = cmp.Or(o.Mode, "production")
+	if o.SSR && len(o.Entries) == 0 {
+		o.Entries, o.Inputs = o.Inputs, nil
+	}
+	if len(o.Inputs) == 0 && len(o.Entries) == 0 {
+		o.Inputs = []string{"index.html"}
+	}
+	o.Inputs = slices.Clone(o.Inputs)
+	for i, input := range o.Inputs {
+		o.Inputs[i] = c.Relative(c.Absolute(input))
+	}
+	if o.EnvDir = c.Absolute(o.EnvDir); o.NoEnvFiles {
+		o.EnvDir = ""
+	}
+	o.PublicDir = c.Absolute(cmp.Or(o.PublicDir, "public"))
+	if o.NoPublicDir {
+		o.PublicDir = ""
+	}
+	if o.EnvPrefix == nil {
+		o.EnvPrefix = []string{"VITE_"}
+	}
+	o.AssetsDir = cmp.Or(o.AssetsDir, "assets")
+	o.AssetsInlineLimit = cmp.Or(o.AssetsInlineLimit, 4096)
+	o.Alias = normalizeAliases(o.Alias, o.Root)
+	if o.Base != "" {
+		o.Base = urls.NormalizeBase(o.Base, c.Dev)
+	}
+}
+
+// BuildsEntries reports whether output is left as esbuild names and groups it.
+func (c *Config) BuildsEntries() bool {
+	return len(c.Entries) > 0 && !c.Dev
+}
+
+// Absolute makes a path from Root absolute.
+func (c *Config) Absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(c.Root, path)
+}
+
+// Relative returns the path of a file from Root, with forward slashes. It is the same on any machine.
+func (c *Config) Relative(file string) string {
+	if rest, ok := strings.CutPrefix(file, c.Root); ok && rest != "" && os.IsPathSeparator(rest[0]) {
+		return filepath.ToSlash(rest[1:])
+	}
+	return paths.Relative(c.Root, file)
+}

@@ -1,0 +1,130 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"github.com/evanw/esbuild/pkg/cli"
+
+	"github.com/esvue/esvue/internal/build/urls"
+	"github.com/esvue/esvue/internal/merge"
+)
+
+// defaultFlags come before the caller's. They are flags because esbuild's options cannot tell "off" from "not set".
+func (c *Config) defaultFlags() []string {
+	flags := []string{"--bundle", "--format=esm", "--splitting", "--jsx=automatic", "--jsx-import-source=vue"}
+	flags = append(flags, "--outdir="+cmp.Or(c.Outdir, "dist"))
+	switch {
+	case c.Dev:
+		return flags
+	case c.SSR:
+		return append(flags, "--platform=node", "--packages=external")
+	case c.BuildsEntries():
+		return append(flags, "--minify")
+	}
+	return append(flags, "--minify", "--target=chrome111,edge111,firefox114,safari16.4,ios16.4")
+}
+
+// configureEsbuild settles c.Esbuild, and those of the options that esbuild's flags may set too.
+func (c *Config) configureEsbuild() error {
+	o := &c.Options
+	build, err := cli.ParseBuildOptions(append(c.defaultFlags(), o.EsbuildFlags...))
+	if err != nil {
+		return err
+	}
+	build.AbsWorkingDir = o.Root
+	build.Metafile = build.Metafile || o.Metafile != ""
+	if build.Platform == api.PlatformDefault {
+		build.Platform = api.PlatformBrowser
+	}
+	if o.Esbuild != nil {
+		o.Esbuild(&build)
+	}
+	build.Write, build.LogLevel = false, api.LogLevelSilent
+	if err := c.configureOutput(&build); err != nil {
+		return err
+	}
+	c.define(&build)
+	c.configureResolution(&build)
+	c.Esbuild, c.sheetEsbuild = build, build
+	if !c.BuildsEntries() {
+		ForbidTopLevelAwait(&c.sheetEsbuild) // see FinishCSS
+	}
+	return c.configureSheets()
+}
+
+// configureSheets gives sheets a minifying and targets of their own, if the config asks for that.
+func (c *Config) configureSheets() error {
+	if c.sheetFlags == nil {
+		return nil
+	}
+	if c.BuildsEntries() {
+		c.Warnings = append(c.Warnings, api.Message{Text: "build.cssMinify and build.cssTarget are not applied to entries: their sheets follow --minify and --target"})
+		return nil
+	}
+	own, err := cli.ParseBuildOptions(append(c.defaultFlags(), c.sheetFlags...))
+	c.sheetEsbuild.MinifyWhitespace, c.sheetEsbuild.MinifySyntax, c.sheetEsbuild.Engines = own.MinifyWhitespace, own.MinifySyntax, own.Engines
+	return err
+}
+
+func (c *Config) configureOutput(build *api.BuildOptions) error {
+	o := &c.Options
+	if build.Format != api.FormatESModule || build.Outfile != "" || !build.Bundle {
+		build.Splitting = false
+	}
+	if o.Base == "" {
+		o.Base = urls.NormalizeBase(cmp.Or(build.PublicPath, "/"), c.Dev)
+		c.Anywhere = c.BuildsEntries() && build.PublicPath == "" && !o.SSR
+	}
+	o.Outdir = c.Absolute(build.Outdir)
+	build.Outdir = o.Outdir
+	if build.Outfile != "" && c.BuildsEntries() {
+		build.Outfile, build.Outdir = c.Absolute(build.Outfile), ""
+		o.Outdir = filepath.Dir(build.Outfile)
+	}
+
+	hashed := path.Join(o.AssetsDir, "[name]-[hash]")
+	pattern := func(flag, own, ext string) string {
+		if flag != "" {
+			return strings.ReplaceAll(flag, "[dir]/", "") + ext
+		}
+		return cmp.Or(own, hashed+ext)
+	}
+	o.EntryNames = pattern(build.EntryNames, o.EntryNames, ".js")
+	o.ChunkNames = pattern(build.ChunkNames, o.ChunkNames, ".js")
+	o.AssetNames = pattern(build.AssetNames, o.AssetNames, "[extname]")
+
+	switch {
+	case c.Dev:
+		build.MinifyWhitespace, build.MinifyIdentifiers, build.MinifySyntax = false, false, false
+		build.Format, build.Splitting, build.Sourcemap = api.FormatESModule, true, api.SourceMapLinked
+		build.EntryNames, build.ChunkNames, build.PublicPath, build.Outfile = "", "", "", ""
+	case c.BuildsEntries():
+		if len(o.Entries) == 1 && !strings.Contains(o.Entries[0], "*") {
+			build.EntryNames = cmp.Or(build.EntryNames, "[name]")
+		}
+	case build.Format != api.FormatESModule || build.Outfile != "" || !build.Bundle:
+		return errors.New("a page is built as ES modules in a folder: for another --format or an --outfile, name its scripts as entries")
+	}
+	return nil
+}
+
+// FinishCSS minifies CSS, and rewrites it for the build's browsers. Even for CSS esbuild parses its own
+// JavaScript helpers, unless the options for scripts are those of an earlier build: so they are.
+func (c *Config) FinishCSS(css, file string) api.TransformResult {
+	build := &c.sheetEsbuild
+	return api.Transform(css, api.TransformOptions{
+		Loader: api.LoaderCSS, Sourcefile: file, Banner: build.Banner["css"], Footer: build.Footer["css"],
+		MinifyWhitespace: build.MinifyWhitespace, MinifySyntax: build.MinifySyntax, MinifyIdentifiers: build.MinifyIdentifiers,
+		LineLimit: build.LineLimit, Engines: build.Engines, Supported: build.Supported, Charset: build.Charset, LogOverride: build.LogOverride,
+	})
+}
+
+// ForbidTopLevelAwait makes a build fail on await outside a function.
+func ForbidTopLevelAwait(build *api.BuildOptions) {
+	build.Supported = merge.With(build.Supported, "top-level-await", false)
+}

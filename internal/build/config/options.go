@@ -1,0 +1,167 @@
+package config
+
+import (
+	"context"
+	"regexp"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/plugin"
+)
+
+// Options describe a build. The zero value builds index.html of the working directory into dist, for production.
+//
+// A field left at zero takes the value in the project's vite.config, if there is one, and then Vite's default.
+// Relative paths start at Root.
+type Options struct {
+	// Root is the project's folder. The default is the working directory.
+	Root string
+
+	// Inputs are HTML pages, and scripts for pages that a server renders. They are built Vite's way, with hashed
+	// names. The default is index.html.
+	Inputs []string
+
+	// InputNames gives inputs, by their paths from Root, a [name] other than that of their file.
+	InputNames map[string]string
+
+	// Entries, when given, are bundled in place of Inputs, esbuild's way: under their own names, each with all of its
+	// CSS in one file beside it. The public folder is not copied.
+	Entries []string
+
+	// Outdir receives the output. The default is dist.
+	Outdir string
+
+	// Root's dist, and with EmptyOutdir any Outdir, is emptied of other files, except *.go and .git*. From any other, a
+	// build removes only what earlier ones recorded writing. KeepOutdir removes nothing, as do builds of Entries.
+	EmptyOutdir, KeepOutdir bool
+
+	// Metafile is a file to write the Result's Metafile to. There is none by default.
+	Metafile string
+
+	// NoWrite keeps the output in the Result alone.
+	NoWrite bool
+
+	// Mode chooses the .env files, and is import.meta.env.MODE. The default is "production", or "development" for
+	// OpenDev.
+	Mode string
+
+	// Base is the URL that the output is served under: "/" (the default), "/app/", a whole URL, or "./" for any.
+	Base string
+
+	// PublicDir holds files that are served as they are. The default is public; NoPublicDir means that there is none,
+	// and NoCopyPublic that a build leaves its files out.
+	PublicDir                 string
+	NoPublicDir, NoCopyPublic bool
+
+	// EnvDir holds the .env files; the default is Root. Only variables whose names start with one of EnvPrefix, by
+	// default "VITE_", reach the output.
+	EnvDir     string
+	EnvPrefix  []string
+	NoEnvFiles bool
+
+	// Define replaces global names with JavaScript expressions.
+	Define map[string]string
+
+	// Alias rewrites import paths. The first one that matches wins.
+	Alias []Alias
+
+	// Extensions are tried, in order, on imports that have none. Conditions and MainFields choose among a package's
+	// files. Dedupe names packages that always resolve from Root. External names imports that stay imports.
+	Extensions, Conditions, MainFields, Dedupe, External []string
+	PreserveSymlinks                                     bool
+
+	// AssetsDir is the folder, inside Outdir, for hashed files. The default is assets.
+	AssetsDir string
+
+	// AssetsInlineLimit is the size in bytes below which an asset becomes a data URL. The default is 4096; a negative
+	// number inlines nothing.
+	AssetsInlineLimit int
+
+	// AssetsInclude says, by absolute path, which further files are assets, beside images, media and fonts.
+	AssetsInclude func(path string) bool
+
+	// EntryNames, ChunkNames and AssetNames are patterns for paths inside Outdir, with [name], [hash], [hash:N], [ext]
+	// and [extname]. The defaults are AssetsDir + "/[name]-[hash].js" and AssetsDir + "/[name]-[hash][extname]".
+	EntryNames, ChunkNames, AssetNames string
+
+	// Manifest is the path, inside Outdir, of Vite's manifest for servers. There is none by default; Vite's place for
+	// it is DefaultManifest.
+	Manifest string
+
+	// SingleCSS puts all CSS in one file, instead of loading each lazy chunk's CSS with it.
+	SingleCSS bool
+
+	// NoModulePreload leaves out the links that fetch a chunk's imports alongside it.
+	NoModulePreload bool
+
+	// ModuleWorkers bundles workers as ES modules, instead of as classic scripts.
+	ModuleWorkers bool
+
+	// SSR builds Entries for rendering under Node, with packages left as imports.
+	SSR bool
+
+	// Vue configures the compiler. The build sets its Root, SSR, HMR and AbsoluteAssets, and runs its steps among its own.
+	Vue plugin.Options
+
+	// Plugins add virtual modules, transforms and the like, without Node. They run before those of the config that have
+	// the same order.
+	Plugins []plugin.Plugin
+
+	// EsbuildFlags are esbuild's build flags, such as "--sourcemap" or "--minify=false". They follow the defaults, so
+	// the later of two wins. Esbuild then has the last word on the options, and may add plugins.
+	EsbuildFlags []string
+	Esbuild      func(*api.BuildOptions)
+
+	// Config is the Vite config to read. The default is Root's vite.config.*, if any; NoConfig reads none.
+	Config   string
+	NoConfig bool
+
+	// SkipPlugins names plugins of the config that do not run.
+	SkipPlugins []string
+
+	// Install first runs the project's package manager, if its packages are missing.
+	Install bool
+	// StopInstall, if set, is a context whose end stops the package manager. Opening the project then fails.
+	StopInstall context.Context
+
+	// Server holds the settings that only a development server uses.
+	Server Server
+}
+
+// DefaultManifest is where Vite puts its manifest.
+const DefaultManifest = ".vite/manifest.json"
+
+// An Alias rewrites import paths. With Find, it matches that path and those that go on with a slash. With Pattern, it
+// replaces the first match, and Replacement may hold $1. A Replacement that starts with "./" or "../" starts at Root.
+type Alias struct {
+	Find        string
+	Pattern     *regexp.Regexp
+	Replacement string
+
+	// Rewrite, in place of the others, returns the new path and whether there is one.
+	Rewrite func(path string) (string, bool)
+
+	// Resolve, if set, is asked first where the new path leads.
+	Resolve func(plugin.Context, plugin.Import) (plugin.Resolved, error)
+}
+
+// Server holds Vite's server options.
+type Server struct {
+	Host         string
+	Port         int
+	AllowedHosts []string
+	Headers      map[string]string
+	Proxy        []Proxy
+}
+
+// A Proxy passes some of a development server's requests to another server.
+type Proxy struct {
+	Path         string // a prefix of the request's path, or a regular expression when it starts with "^"
+	Target       string // the other server's URL
+	ChangeOrigin bool   // send the target's host as Host
+	Insecure     bool   // accept any TLS certificate
+	Headers      map[string]string
+
+	// Rewrite, when set, changes the request's path and query.
+	Rewrite func(path string) (string, error)
+}

@@ -1,0 +1,164 @@
+package pipeline
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/esvue/esvue/internal/loaders"
+	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/plugin"
+)
+
+// vueOptions puts the hooks that precede and follow Vue's around its plugin, for components and for their blocks.
+func (p *Pipeline) vueOptions() plugin.Options {
+	c := p.Config
+	options := c.Vue
+	options.Root, options.SSR, options.HMR = c.Root, c.SSR, c.Dev
+	options.Mode = "development"
+	if c.Production {
+		options.Mode = "production"
+	}
+	options.AbsoluteAssets = !c.BuildsEntries() && !c.LiteralAbsoluteURLs
+	options.Before = p.watching(options.Before, p.beforeComponent)
+	options.After = p.watching(options.After, p.afterComponent)
+	options.AfterStyle = p.watching(options.AfterStyle, p.finish)
+	hasHooks := len(having[plugin.Transformer](p.plugins))+len(having[plugin.Loader](p.plugins)) > 0
+	if options.Preprocess == nil {
+		options.Preprocess = p.watching(p.beforeBlock)
+		if !c.Dev && !hasHooks {
+			options.QuickStyle = func(lang, text string) bool {
+				return !p.styles.Needed(preprocess.Source{Lang: lang, Text: text, InlineImports: true})
+			}
+		}
+	}
+	if options.CustomBlock != nil || hasHooks {
+		options.CustomBlock = p.watching(options.CustomBlock, p.customBlock)
+	}
+	return options
+}
+
+// watching runs steps in order, up to the first that fails, and records what the module was made from. A step may be nil.
+func (p *Pipeline) watching(steps ...plugin.Step) plugin.Step {
+	return func(module *plugin.Module) error {
+		defer func() { p.Watch(module.WatchFiles, module.WatchDirs) }()
+		for _, step := range steps {
+			if step == nil {
+				continue
+			}
+			if err := step(module); err != nil || len(module.Errors) > 0 {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func (p *Pipeline) isComponent(path string) bool {
+	if filter := p.Config.ComponentFilter; filter != nil {
+		return filter.MatchString(path)
+	}
+	return strings.HasSuffix(path, ".vue")
+}
+
+// loadVue gives a component, or one of its blocks, to Vue's plugin. The result is empty if that leaves it to others.
+func (r *run) loadVue(args api.OnLoadArgs, module *plugin.Module) api.OnLoadResult {
+	result, err := r.loadComponent(args)
+	result.Errors = append(result.Errors, messages.Of(err)...)
+	data := importerData{id: module.ID(), vue: result.PluginData}
+	if id, ok := r.scriptIDs.Get(data.id); ok {
+		data.id = id
+	}
+	result.PluginData = data
+	return result
+}
+
+func (p *Pipeline) beforeComponent(module *plugin.Module) error {
+	if len(p.plugins) == 0 {
+		return nil
+	}
+	if _, err := p.runLoaders(module); err != nil {
+		return err
+	}
+	if module.Code == "" {
+		return nil // a virtual module that nobody loads
+	}
+	module.Loader = api.LoaderText // as no step but Vue's compiles it
+	return p.runTransformers(p.beforeVue, module)
+}
+
+// afterComponent runs the hooks on a compiled component. In Vite, a script in JSX, and in a build one in TypeScript, is a
+// module apart, whose id ends in its language, and plugins know it by that.
+func (p *Pipeline) afterComponent(module *plugin.Module) error {
+	id := module.ID()
+	if module.Loader == api.LoaderJS || module.Loader == api.LoaderTS && p.Config.Dev {
+		p.scriptIDs.Delete(id)
+		if err := p.compileScript(module); err != nil {
+			return err
+		}
+		return p.finish(module)
+	}
+	suffix := module.Suffix
+	module.Suffix = "?vue&type=script&setup=true&lang." + loaders.TypeOf(module.Loader)
+	p.scriptIDs.Set(id, module.ID())
+	err := p.runTransformers(p.beforeVue, module)
+	if err == nil {
+		err = p.runTransformers(p.afterVue, module)
+	}
+	if module.Suffix = suffix; err != nil {
+		return err
+	}
+	return p.DevStage(module)
+}
+
+// beforeBlock turns a style block into plain CSS, and a template in another language into HTML.
+func (p *Pipeline) beforeBlock(module *plugin.Module) error {
+	if module.Block.Type != "template" {
+		return p.runTransformers(p.beforeVue, module)
+	}
+	module.Loader = api.LoaderText
+	if err := p.runTransformers(withOrder(p.beforeVue, plugin.Pre), module); err != nil {
+		return err
+	}
+	return p.Preprocess(module, module.Block.Lang)
+}
+
+// customBlock offers a custom block to the plugins. In Vite it is an import, which one of them may send elsewhere.
+func (p *Pipeline) customBlock(module *plugin.Module) error {
+	source, err := p.redirectedBlock(module)
+	if err != nil {
+		return err
+	}
+	loaded, err := p.runLoaders(source)
+	if err != nil {
+		return err
+	}
+	if loaded {
+		module.Code, module.Loader, module.Maps = source.Code, cmp.Or(source.Loader, api.LoaderJS), source.Maps
+	}
+	if source != module {
+		module.WatchFiles, module.Warnings = append(module.WatchFiles, source.WatchFiles...), append(module.Warnings, source.Warnings...)
+	}
+	if err := p.runTransformers(slices.Concat(p.beforeVue, p.afterVue), module); err != nil {
+		return err
+	}
+	if module.Loader == api.LoaderNone {
+		// Nothing wants the block, but a patch of its component imports it.
+		module.Code, module.Loader, module.Maps = exportDefault("undefined"), api.LoaderJS, nil
+	}
+	return p.DevStage(module)
+}
+
+// redirectedBlock returns the module that a plugin resolves a block's id to, or else the block.
+func (p *Pipeline) redirectedBlock(block *plugin.Module) (*plugin.Module, error) {
+	request := plugin.Import{Specifier: block.ID(), Importer: filepath.ToSlash(block.Component.Path), Kind: api.ResolveJSImportStatement}
+	found, err := p.Resolve(p.ctx, request)
+	if err != nil || found.ID == "" || found.ID == request.Specifier {
+		return block, err
+	}
+	return &plugin.Module{Path: found.ID, Namespace: VirtualNamespace, WantsMap: block.WantsMap}, nil
+}
