@@ -10,6 +10,7 @@ import (
 	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/resolve"
 	"github.com/esvue/esvue/internal/build/urls"
+	"github.com/esvue/esvue/internal/media"
 	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/plugin"
 )
@@ -22,7 +23,7 @@ func (p *Pipeline) isAsset(file string, query urls.Query) bool {
 		return loader == api.LoaderFile && !p.Config.BuildsEntries()
 	}
 	isIncluded := p.Config.AssetsInclude != nil && preprocess.LangOf(file) == "" && p.Config.AssetsInclude(file)
-	return isIncluded || asset.MediaType(file) != ""
+	return isIncluded || media.Type(file) != ""
 }
 
 // assetModule returns a script that exports a file's URL.
@@ -65,7 +66,7 @@ func (p *Pipeline) FindReference(written, importer string) resolve.Result {
 		}
 		found := p.FindFile(specifier, importer, resolve.URL)
 		// A URL gets no extension added, as an import does.
-		if found.Path != "" && (filepath.Ext(found.Path) == path.Ext(specifier) || asset.MediaType(found.Path) != "") {
+		if found.Path != "" && (filepath.Ext(found.Path) == path.Ext(specifier) || media.Type(found.Path) != "") {
 			return resolve.Result{Path: found.Path, Suffix: suffix}
 		}
 	}

@@ -9,10 +9,10 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/build/resolve"
 	"github.com/esvue/esvue/internal/build/urls"
+	"github.com/esvue/esvue/internal/media"
 	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/preprocess"
@@ -199,7 +199,7 @@ func isServerURL(specifier, importer string) bool {
 	if !strings.HasPrefix(name, "/") || urls.IsRemote(name) || !strings.HasSuffix(importer, ".vue") {
 		return false
 	}
-	return asset.MediaType(name) != "" || filepath.Ext(name) == "" && !strings.HasPrefix(name, "/src/")
+	return media.Type(name) != "" || filepath.Ext(name) == "" && !strings.HasPrefix(name, "/src/")
 }
 
 // locate tells where esbuild keeps the module that has an id: in the namespace "file", if a file has the part of the id

@@ -17,6 +17,9 @@ type Settings struct {
 
 	LegacyInterop bool   // legacy.inconsistentCjsInterop
 	JSXInject     string // jsxInject of the "oxc" or "esbuild" options
+	Tsconfig      string
+	CSPNonce      string
+	AssetSources  []AssetSource
 
 	Resolve    Resolve
 	Styles     preprocess.Config
@@ -29,6 +32,13 @@ type Settings struct {
 	EsbuildFlags []string
 	// SheetFlags follow them for style sheets alone.
 	SheetFlags []string
+}
+
+// An AssetSource is an entry of html.additionalAssetSources.
+type AssetSource struct {
+	Tag         string
+	Src, Srcset []string    // names of attributes
+	Filter      node.Handle // {key, value, attributes} to whether it names an asset; may be 0
 }
 
 // Resolve holds the options for resolving imports. A nil list is the default.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/media"
 	"github.com/esvue/esvue/internal/node"
 )
 
@@ -32,6 +33,9 @@ type Options struct {
 
 	// Skip holds names of plugins, starts of such names that end before "-" or ":", and names of packages.
 	Skip []string
+
+	// DefaultTargets are the browsers that a build is for, unless the config names others.
+	DefaultTargets []string
 
 	// Check may refuse the config, or a file that it imports, before that is parsed.
 	Check func(path, text string) error
@@ -85,6 +89,7 @@ func Load(options Options) (*Config, error) {
 		return config, err
 	}
 	options.Node.Handle("loadEnv", node.Typed(options.loadEnv))
+	options.Node.Handle("isAsset", node.Typed(func(file string) (bool, error) { return media.Type(file) != "", nil }))
 	options.Node.Handle("resolve", node.Typed(config.Plugins.resolveForPlugin))
 	options.Node.Handle("load", node.Typed(config.Plugins.loadForPlugin))
 
@@ -96,7 +101,7 @@ func Load(options Options) (*Config, error) {
 	}{Settings: &config.Settings, Hooks: &config.Plugins.hooks, External: &config.Plugins.external}
 	err = options.Node.Setup(request("config", "load", map[string]any{
 		"program": program, "serve": options.Serve, "ssr": options.SSR, "mode": options.Mode,
-		"overrides": options.Overrides, "skip": append([]string{}, options.Skip...),
+		"defaultTargets": options.DefaultTargets, "overrides": options.Overrides, "skip": append([]string{}, options.Skip...),
 	}), &loaded)
 	if err != nil {
 		return config, program.Trace(err)

@@ -14,6 +14,7 @@ import (
 	"github.com/esvue/esvue/internal/build/placeholder"
 	"github.com/esvue/esvue/internal/build/urls"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/media"
 	"github.com/esvue/esvue/internal/nocopy"
 	"github.com/esvue/esvue/internal/syncmap"
 )
@@ -73,7 +74,7 @@ func (s *Store) URL(file string, q urls.Query, inline Inlining) (string, error) 
 		}
 	}
 	if inline == InlineAlways || inline == InlineIfSmall && len(contents) < s.config.AssetsInlineLimit {
-		return DataURL(file, contents), nil
+		return media.DataURL(file, contents), nil
 	}
 	return s.Add(&Asset{Name: filepath.Base(file), Source: file, Contents: contents}) + q.Remainder(), nil
 }

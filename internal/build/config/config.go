@@ -47,6 +47,9 @@ type Config struct {
 	JSXPlugin           bool           // Vue's JSX plugin compiles those
 	Anywhere            bool           // nothing says where the entries will be served, so they find their assets by relative URLs
 
+	CSPNonce     string                   // for each script, style and link of a page
+	AssetSources []viteconfig.AssetSource // further attributes of pages that name assets
+
 	// Inline says whether an asset becomes a data URL; its nil leaves that to the limit on size. It may be nil.
 	Inline func(file string) (*bool, error)
 

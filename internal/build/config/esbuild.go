@@ -14,6 +14,9 @@ import (
 	"github.com/esvue/esvue/internal/merge"
 )
 
+// defaultTargets are the browsers of Vite's "baseline-widely-available".
+const defaultTargets = "chrome111,edge111,firefox114,safari16.4,ios16.4"
+
 // defaultFlags come before the caller's. They are flags because esbuild's options cannot tell "off" from "not set".
 func (c *Config) defaultFlags() []string {
 	flags := []string{"--bundle", "--format=esm", "--splitting", "--jsx=automatic", "--jsx-import-source=vue"}
@@ -26,7 +29,7 @@ func (c *Config) defaultFlags() []string {
 	case c.BuildsEntries():
 		return append(flags, "--minify")
 	}
-	return append(flags, "--minify", "--target=chrome111,edge111,firefox114,safari16.4,ios16.4")
+	return append(flags, "--minify", "--target="+defaultTargets)
 }
 
 // configureEsbuild settles c.Esbuild, and those of the options that esbuild's flags may set too.

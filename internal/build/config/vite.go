@@ -50,7 +50,8 @@ func (c *Config) readConfig(ctx context.Context) error {
 	var err error
 	c.vite, err = viteconfig.Load(viteconfig.Options{
 		Path: file, Node: c.Node, Serve: c.Dev, SSR: o.SSR, Mode: o.Mode, Skip: o.SkipPlugins,
-		Overrides: c.overrides(), Check: checkConfigFile, LoadEnv: loadEnvForConfig,
+		DefaultTargets: strings.Split(defaultTargets, ","),
+		Overrides:      c.overrides(), Check: checkConfigFile, LoadEnv: loadEnvForConfig,
 	})
 	if c.Files = append(c.Files, c.vite.Files...); err != nil {
 		return err
@@ -124,7 +125,10 @@ func (c *Config) takeGeneral() {
 	fill(&o.NoEnvFiles, s.EnvDir == "" && o.EnvDir == "")
 	fill(&o.EnvDir, s.EnvDir)
 	fillList(&o.EnvPrefix, s.EnvPrefix)
-	c.viteDefine = s.Define
+	c.viteDefine, c.CSPNonce, c.AssetSources = s.Define, s.CSPNonce, s.AssetSources
+	if s.Tsconfig != "" {
+		s.EsbuildFlags = append(s.EsbuildFlags, "--tsconfig="+s.Tsconfig)
+	}
 	c.LegacyInterop, c.JSXInject, c.JSXPlugin = s.LegacyInterop, s.JSXInject, s.Vue.JSXPlugin
 	if len(s.SheetFlags) > 0 {
 		c.sheetFlags = slices.Concat(s.EsbuildFlags, s.SheetFlags, o.EsbuildFlags)

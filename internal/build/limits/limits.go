@@ -2,7 +2,6 @@
 package limits
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"github.com/esvue/esvue/internal/jsonc"
 	"github.com/esvue/esvue/internal/loaders"
 	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/tsconfig"
 	"github.com/esvue/esvue/plugin"
 )
 
@@ -24,8 +24,6 @@ import (
 const (
 	// uncheckedSize is the size up to which a module cannot nest deep enough to matter. It spares nearly all a parse.
 	uncheckedSize = 32 << 10
-	// maxJSONNesting is the limit of encoding/json, which does the check.
-	maxJSONNesting = 10_000
 	// maxChain is above the limit for components, since generated scripts join many strings with "+".
 	maxChain = 30_000
 	// maxTags bounds the memory that a page takes.
@@ -41,15 +39,12 @@ func CheckNesting(module *plugin.Module) error {
 	file := &diag.File{Name: module.Path, Text: code}
 	switch loader := module.Loader; {
 	case loader == api.LoaderJSON:
-		err := json.Unmarshal([]byte(code), new(json.RawMessage))
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && strings.Contains(syntax.Error(), "max depth") {
-			return pastLimit(file, int(syntax.Offset)-1, fmt.Sprintf("the JSON is nested more than %d levels deep", maxJSONNesting))
-		}
+		return jsonc.CheckNesting(file)
 	case loaders.IsScript(loader):
 		options := loaders.Syntax(loader)
 		options.Skim, options.MaxChain = true, maxChain
 		_, err := new(js.Parser).Program(code, 0, len(code), options)
-		if syntax, ok := errors.AsType[*js.Error](err); ok && syntax.TooDeep {
+		if syntax, ok := errors.AsType[*js.Error](err); ok && (syntax.TooDeep || opensManyBrackets(code)) {
 			return pastLimit(file, syntax.Offset, syntax.Message)
 		}
 	}
@@ -74,20 +69,16 @@ func opensManyBrackets(code string) bool {
 // CheckSettings checks the files in a project's folder that esbuild's resolver reads.
 func CheckSettings(root string) error {
 	var disk fscache.FS
-	for _, name := range []string{"package.json", "tsconfig.json", "jsconfig.json"} {
-		path := filepath.Join(root, name)
-		if !disk.IsFile(path) {
-			continue
-		}
+	if path := filepath.Join(root, "package.json"); disk.IsFile(path) {
 		text, err := disk.ReadFile(path)
-		if err == nil {
-			err = jsonc.Check(&diag.File{Name: path, Text: string(text)})
-		}
 		if err != nil {
 			return err
 		}
+		if err := jsonc.Check(&diag.File{Name: path, Text: string(text)}); err != nil {
+			return err
+		}
 	}
-	return nil
+	return tsconfig.NewCache(&disk).Check(root)
 }
 
 // CheckTags refuses a page with too many tags.

@@ -16,6 +16,7 @@ import (
 	"github.com/esvue/esvue/internal/build/placeholder"
 	"github.com/esvue/esvue/internal/build/urls"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/media"
 	"github.com/esvue/esvue/internal/nocopy"
 )
 
@@ -214,7 +215,7 @@ func (o *output) addCode(file outputFile, edits *edits, sourceMap []byte, up str
 		case api.SourceMapLinked:
 			code += mapComment(urls.Escape(path.Base(file.Path))+".map", isCSS)
 		case api.SourceMapInline, api.SourceMapInlineAndExternal:
-			code += mapComment(asset.DataURL("map.json", string(sourceMap)), isCSS)
+			code += mapComment(media.DataURL("map.json", string(sourceMap)), isCSS)
 		}
 	}
 	if file.Contents == nil || len(edits.list) > 0 || sourceMap != nil {

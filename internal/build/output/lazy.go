@@ -9,11 +9,11 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/page"
 	"github.com/esvue/esvue/internal/build/urls"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/loaders"
+	"github.com/esvue/esvue/internal/media"
 	"github.com/esvue/esvue/internal/metafile"
 	"github.com/esvue/esvue/internal/pipeline"
 	"github.com/esvue/esvue/plugin"
@@ -100,7 +100,7 @@ func (o *output) isLeaf(target api.OnResolveResult) bool {
 		signs := []string{`from"`, `from'`, `from "`, `from '`, `import"`, `import'`, `import "`, `import '`, "import.meta", "require(", "exports"}
 		return mentions("export") && !slices.ContainsFunc(signs, mentions)
 	default:
-		return loader == api.LoaderJSON || asset.MediaType(target.Path) != ""
+		return loader == api.LoaderJSON || media.Type(target.Path) != ""
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 const (
 	pageSignature     = `type="module" crossorigin`
 	manifestSignature = `"isEntry"`
-	metafileSignature = `"outputs":`
+	metafileSignature = `"bytesInOutput":`
 )
 
 // copiesPublic reports whether the output takes in the public folder.

@@ -6,9 +6,10 @@ import { keep } from '../../node/js/handles.mjs'
 import { runProgram } from '../../node/js/load.mjs'
 import { Call, session } from './context.mjs'
 import { checkHooks, choose, describe, flatten, forEnvironment, hooksOf, listHooks } from './plugins.mjs'
+import { bundlerOptions, withDefaults } from './resolved.mjs'
 import { settingsOf } from './settings.mjs'
 import { installStandIns } from './stand-ins.mjs'
-import { aliasesOf, isRecord, listOf, merge, normalizePath, patternOf, processVariables, words } from './values.mjs'
+import { isRecord, listOf, merge, patternOf, processVariables } from './values.mjs'
 
 /**
  * @typedef {import('../../node/js/host.mjs').Go} Go
@@ -20,17 +21,18 @@ import { aliasesOf, isRecord, listOf, merge, normalizePath, patternOf, processVa
  * @property {string} mode
  * @property {{ base?: string, outDir?: string, publicDir?: string, sourcemap?: boolean, entries?: boolean }} overrides
  * @property {string[]} skip
+ * @property {string[]} defaultTargets
  */
 
 /** @param {Request} request @param {Go} go */
 export async function load(request, go) {
-  const { program, serve, ssr, overrides, skip } = request
+  const { program, serve, ssr, overrides, skip, defaultTargets } = request
   const usual = serve ? 'development' : 'production'
   const givenNodeEnv = process.env.NODE_ENV
   process.env.NODE_ENV ||= usual
   installStandIns(program.path, go)
   if (serve) session.recordingReads = (await import('./reads.mjs')).noticeReads()
-  Object.assign(session, { ssr, serve, viteVersion: viteVersion(program.path) })
+  Object.assign(session, { ssr, serve, defaultTargets, viteVersion: viteVersion(program.path) })
 
   return runProgram(program, async exported => {
     const env = { mode: request.mode || usual, command: serve ? 'serve' : 'build', isSsrBuild: ssr, isPreview: false }
@@ -52,16 +54,17 @@ export async function load(request, go) {
     if (!givenNodeEnv && loadEnv(resolved.envDir, ['NODE_ENV']).NODE_ENV === 'development') process.env.NODE_ENV = 'development'
     const isProduction = (resolved.isProduction = process.env.NODE_ENV === 'production')
     const prefixes = listOf(config.envPrefix ?? 'VITE_')
-    const known = { ...loadEnv(resolved.envDir, prefixes), BASE_URL: resolved.base, MODE: env.mode, DEV: !isProduction, PROD: isProduction }
+    const known = { ...loadEnv(resolved.envDir, prefixes), BASE_URL: resolved.rawBase, MODE: env.mode, DEV: !isProduction, PROD: isProduction }
     resolved.env = { ...known, ...processVariables(prefixes) }
     await Promise.all(hooksOf(chosen, 'configResolved').map(hook => call.run(hook, [resolved])))
 
     /** @type {Report} */
     const report = { warnings: call.warnings.map(({ message }) => message), refusals: [] }
     const plugins = await forEnvironment(resolved.plugins, call.environment)
-    checkHooks(plugins, serve, report)
+    const workerPlugins = serve ? [] : await pluginsOfWorkers(resolved, env, skip, call)
+    checkHooks([...plugins, ...workerPlugins], serve, report)
     if (report.refusals.length) return report // what such a plugin set in the config would only confuse
-    session.hooks = listHooks(plugins, [], resolved)
+    session.hooks = listHooks(plugins, workerPlugins, resolved)
     const hooks = Object.fromEntries(Object.entries(session.hooks).map(([name, list]) => [name, list.map(hook => describe(hook, plugins))]))
     const added = Object.entries(resolved.env).filter(([name, value]) => value !== known[name])
     const variables = Object.fromEntries(added.map(([name, value]) => [`import.meta.env.${name}`, JSON.stringify(value)]))
@@ -81,54 +84,13 @@ async function configure(config, plugins, env, call) {
   return merge(config, own)
 }
 
-/** Vite 8 has two names for them. @param {any} build */
-const bundlerOptions = ({ rollupOptions, rolldownOptions } = {}) => merge(rollupOptions, rolldownOptions === rollupOptions ? {} : rolldownOptions)
-
-/** @param {any} config @param {any[]} plugins @param {any} env @param {string} file @param {Go} go */
-function withDefaults(config, plugins, { mode, command }, file, go) {
-  const root = normalizePath(path.resolve(config.root ?? ''))
-  /** @param {unknown} given @param {string} usual */
-  const folder = (given, usual) => (given === false ? '' : normalizePath(path.resolve(root, typeof given === 'string' ? given : usual)))
-  const options = bundlerOptions(config.build)
-  const usualBuild = {
-    outDir: 'dist', assetsDir: 'assets', assetsInlineLimit: 4096, cssCodeSplit: true, sourcemap: false, minify: true, write: true,
-    copyPublicDir: true, manifest: false, lib: false, ssr: session.ssr, modulePreload: { polyfill: true },
-  }
-  const resolved = {
-    ...Object.fromEntries(words('define css json dev preview optimizeDeps ssr worker experimental inlineConfig').map(key => [key, {}])),
-    ...merge({ appType: 'spa' }, config),
-    configFile: normalizePath(file),
-    configFileDependencies: [normalizePath(file)],
-    root, mode, command, plugins,
-    isWorker: false,
-    base: baseOf(config.base ?? '/', command),
-    envDir: folder(config.envFile === false ? false : config.envDir, '.'),
-    publicDir: folder(config.publicDir === '' ? false : config.publicDir, 'public'),
-    cacheDir: folder(config.cacheDir, 'node_modules/.vite'),
-    resolve: { extensions: words('.mjs .js .mts .ts .jsx .tsx .json'), dedupe: [], ...config.resolve, alias: aliasesOf(config.resolve?.alias) },
-    build: { ...merge(usualBuild, config.build), rollupOptions: options, rolldownOptions: options },
-    server: { port: 5173, fs: { allow: [root] }, ...config.server },
-    logger: config.customLogger ?? loggerOf(config.logLevel),
-    assetsInclude: () => false,
-    createResolver: () => async (/** @type {string} */ specifier, /** @type {string} */ importer) =>
-      (await go.call('resolve', { specifier, importer, filesOnly: true }))?.id,
-  }
-  return Object.assign(resolved, { environments: { [session.ssr ? 'ssr' : 'client']: resolved } })
-}
-
-/** @param {string} base @param {string} command */
-function baseOf(base, command) {
-  if (base === '' || base === './') return command === 'serve' ? '/' : './'
-  if (base.startsWith('.')) return '/'
-  return (/^([a-z]+:)?\//.test(base) ? base : `/${base}`)
-}
-
-/** @param {string} level */
-function loggerOf(level = 'info') {
-  const levels = words('silent error warn info')
-  /** @param {string} name */
-  const printer = name => (/** @type {string} */ message) => void (levels.indexOf(name) <= levels.indexOf(level) && console.error(message))
-  return { info: printer('info'), warn: printer('warn'), warnOnce: printer('warn'), error: printer('error'), clearScreen() {}, hasErrorLogged: () => false }
+/** Workers are bundled with plugins of their own, which see a config of their own. @param {any} config @param {any} env @param {string[]} skip @param {Call} call */
+async function pluginsOfWorkers(config, env, skip, call) {
+  const { plugins, rolldownOptions } = config.worker
+  const chosen = choose(await flatten([typeof plugins === 'function' ? plugins() : plugins, rolldownOptions.plugins]), config, env, skip)
+  const own = await configure({ ...config, plugins: chosen, isWorker: true, mainConfig: config, environments: {} }, chosen, env, call)
+  await Promise.all(hooksOf(chosen, 'configResolved').map(hook => call.run(hook, [own])))
+  return forEnvironment(chosen, call.environment)
 }
 
 /** Describes the "external" option for Go. @param {any} config */

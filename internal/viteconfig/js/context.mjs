@@ -18,6 +18,10 @@ export const session = {
   ssr: false,
   serve: false,
   viteVersion: '',
+  /** @type {string[]} */
+  defaultTargets: [],
+  /** @type {Map<string, string>} The CSS that plugins have handed to "vite:css-post", by id. */
+  sheets: new Map(),
   /** @type {<T>(files: string[], work: () => T) => T} For a development server, see reads.mjs. */
   recordingReads: (_, work) => work(),
 

@@ -13,7 +13,7 @@ const refusedInBuilds = words(`outputOptions moduleParsed resolveDynamicImport r
   resolveFileUrl resolveImportMeta banner footer intro outro buildApp`)
 
 /** Says whether esvue does a plugin's work itself. A preset from a package may hold the real ones. @param {Plugin} plugin */
-const isReplaced = ({ name = '' }) => name === 'vite:vue' || name.startsWith('@tailwindcss/vite')
+const isReplaced = ({ name = '', isBuiltIn }) => isBuiltIn || name === 'vite:vue' || name.startsWith('@tailwindcss/vite')
 
 /** @param {any} list @returns {Promise<Plugin[]>} */
 export async function flatten(list) {

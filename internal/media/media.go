@@ -1,4 +1,5 @@
-package asset
+// Package media knows the kinds of file that are assets, and writes them as data URLs.
+package media
 
 import (
 	"encoding/base64"
@@ -9,8 +10,8 @@ import (
 	"github.com/esvue/esvue/internal/build/urls"
 )
 
-// MediaType returns the media type of the kinds of file that are assets by their extension, and "" for others.
-func MediaType(file string) string {
+// Type returns the media type of the kinds of file that are assets by their extension, and "" for others.
+func Type(file string) string {
 	switch extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(file), ".")); extension {
 	case "apng", "avif", "bmp", "gif", "jpeg", "jxl", "png", "webp":
 		return "image/" + extension
@@ -50,7 +51,7 @@ func MediaType(file string) string {
 
 // DataURL returns a URL that holds the contents of a file.
 func DataURL(file, contents string) string {
-	kind := MediaType(file)
+	kind := Type(file)
 	if kind == "" {
 		kind = otherType(filepath.Ext(file))
 	}

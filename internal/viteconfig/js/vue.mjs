@@ -1,0 +1,48 @@
+// Turns the options of @vitejs/plugin-vue into the Vue of settings.go.
+import path from 'node:path'
+import { keep } from '../../node/js/handles.mjs'
+import { refuse, refuseOthers } from './allowed.mjs'
+import { filterOf, listOf } from './values.mjs'
+
+/** @typedef {import('./config.mjs').Report} Report */
+
+/** Gives a regular expression for the extensions that a glob ends in. @param {string} glob */
+const extensionsOf = glob => `\\.(${glob.slice(glob.lastIndexOf('.')).match(/\w+/g)?.join('|')})$`
+
+/** @param {any} config @param {any} api That of plugin-vue, if the config has it. @param {Record<string, string>} define @param {Report} report */
+export function vueOf(config, api, define, report) {
+  const options = api?.options ?? {}
+  const { template = {}, script = {}, features = {} } = options
+  const { compilerOptions: compiler = {}, transformAssetUrls: urls = true } = template
+  refuseOthers(report, "plugin-vue's template", template, 'compilerOptions transformAssetUrls preprocessOptions')
+  refuseOthers(report, "plugin-vue's template.compilerOptions", compiler, 'isCustomElement whitespace delimiters comments hoistStatic cacheHandlers expressionPlugins')
+  refuseOthers(report, "plugin-vue's script", script, 'propsDestructure globalTypeFiles babelParserPlugins defineModel hoistStatic fs')
+  refuseOthers(report, "plugin-vue's style", options.style, 'trim')
+  refuseOthers(report, "plugin-vue's features", features, 'optionsAPI prodDevtools prodHydrationMismatchDetails propsDestructure customElement componentIdGenerator')
+  refuse(report, { "plugin-vue's reactivityTransform": options.reactivityTransform, "plugin-vue's compiler": api?.hasOtherCompiler })
+  if (features.componentIdGenerator) report.warnings.push("plugin-vue's features.componentIdGenerator is not applied: scope ids are esvue's own")
+
+  const elements = features.customElement ?? options.customElement
+  const include = listOf(api?.include ?? options.include).map(pattern => (typeof pattern === 'string' ? extensionsOf(pattern) : pattern.source))
+  const exclude = api?.exclude ?? options.exclude
+  const destructure = features.propsDestructure ?? script.propsDestructure ?? true
+  return {
+    components: include.length ? ['\\.vue$', ...include].join('|') : '',
+    excluded: filterOf(listOf(exclude).length ? exclude : null, process.cwd()),
+    customElements: filterOf(elements === true ? [] : elements === false ? { exclude: /^/ } : elements, config.root),
+    separateRender: options.inlineTemplate === false || define.__VUE_PROD_DEVTOOLS__ === 'true',
+    propsDestructure: destructure === true ? '' : String(destructure),
+    globalTypeFiles: script.globalTypeFiles?.map((/** @type {string} */ file) => path.resolve(file)),
+    jsxPlugin: config.plugins.some((/** @type {any} */ plugin) => plugin.name === 'vite:vue-jsx'),
+    isCustomElement: compiler.isCustomElement ? keep((/** @type {string} */ tag) => Boolean(compiler.isCustomElement(tag))) : 0,
+    preserveWhitespace: compiler.whitespace === 'preserve',
+    delimiters: compiler.delimiters,
+    comments: compiler.comments,
+    noHoistStatic: compiler.hoistStatic === false,
+    noCacheHandlers: compiler.cacheHandlers === false,
+    noAssetURLs: urls === false,
+    assetTags: Object.values(urls).some(Array.isArray) ? urls : urls.tags,
+    assetBase: urls.base ?? '',
+    noAbsoluteAssets: urls.includeAbsolute === false,
+  }
+}
