@@ -1,4 +1,5 @@
 // Turns the config's build options into the Build of settings.go, and into esbuild's flags.
+import fs from 'node:fs'
 import path from 'node:path'
 import { keep } from '../../node/js/handles.mjs'
 import { refuse, refuseOthers } from './allowed.mjs'
