@@ -10,6 +10,7 @@ import (
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/nocopy"
 	"github.com/esvue/esvue/internal/slab"
+	"github.com/esvue/esvue/internal/table"
 )
 
 // An arena owns the memory of one tree: its nodes, the strings made for it, and the stages' scratch space.
@@ -27,8 +28,8 @@ type arena struct {
 	names      slab.Slab[string]
 	text       []byte // only ever appended to, so strings may point into it
 
-	js     js.Parser
-	walker js.Walker
+	js       js.Parser
+	jsWalker js.Walker
 
 	pendingNodes []*Node
 	pendingProps []*Prop
@@ -36,6 +37,12 @@ type arena struct {
 	edits        []edit
 	pendingMarks []Mapping
 	scope        locals
+	// seenNames and boundNames find the names of one element's props again: each one's place, and those that can change.
+	seenNames  table.Table[int]
+	boundNames table.Table[struct{}]
+
+	// Extension is the memory of a back end that has an intermediate form of its own.
+	Extension interface{ Reset() }
 }
 
 const (
@@ -60,6 +67,9 @@ func (a *arena) release() {
 	a.marks.Reset()
 	a.markLists.Reset()
 	a.js.Reset()
+	if a.Extension != nil {
+		a.Extension.Reset()
+	}
 	a.text = a.text[:0]
 	if cap(a.text) > maxKeptBytes {
 		a.text = nil

@@ -9,7 +9,7 @@ import (
 )
 
 // transformAssetURLs turns the URLs in an element's attributes into imports.
-func (c *Context) transformAssetURLs(n *Node) {
+func (c *walker) transformAssetURLs(n *Node) {
 	assets := c.opts.AssetURLs
 	if assets == nil || len(n.Props) == 0 {
 		return
@@ -46,7 +46,7 @@ func defaultURLAttributes(tag string) []string {
 	return nil
 }
 
-func (c *Context) transformURL(n *Node, p *Prop) {
+func (c *walker) transformURL(n *Node, p *Prop) {
 	// Only on a media element is "#a" an import of a package's own; elsewhere it names a fragment.
 	isMedia := slices.Contains(mediaAttributes[:], p.Name) && slices.Contains(defaultURLAttributes(n.Tag), p.Name)
 	if !c.isAsset(p.Value) || p.Value == "#" || strings.HasPrefix(p.Value, "#") && !isMedia {
@@ -63,7 +63,7 @@ func (c *Context) transformURL(n *Node, p *Prop) {
 	c.bindInstead(p, value.at(p.ValueSpan))
 }
 
-func (c *Context) hoistOnce(address *Expr) *Expr {
+func (c *walker) hoistOnce(address *Expr) *Expr {
 	if at, known := c.fragments[address.Content]; known {
 		return c.hoisted(at).constant(CanStringify)
 	}
@@ -74,13 +74,13 @@ func (c *Context) hoistOnce(address *Expr) *Expr {
 	return c.Hoist(address)
 }
 
-func (c *Context) hoistsAssets() bool { return c.opts.HoistStatic && !c.opts.SSR }
+func (c *walker) hoistsAssets() bool { return c.opts.HoistStatic && !c.opts.SSR && !c.opts.Vapor }
 
-func (c *Context) isUnderBase(address string) bool {
+func (c *walker) isUnderBase(address string) bool {
 	return c.opts.AssetURLs.Base != "" && strings.HasPrefix(address, ".")
 }
 
-func (c *Context) isAsset(address string) bool {
+func (c *walker) isAsset(address string) bool {
 	if address != "" && strings.IndexByte(".~@#", address[0]) >= 0 {
 		return true
 	}
@@ -90,7 +90,7 @@ func (c *Context) isAsset(address string) bool {
 }
 
 // importAsset gives the code for an asset's final URL.
-func (c *Context) importAsset(address string) (code *Expr, hasFragment bool) {
+func (c *walker) importAsset(address string) (code *Expr, hasFragment bool) {
 	if rest, isModule := strings.CutPrefix(address, "~"); isModule {
 		address = strings.TrimPrefix(rest, "/")
 	}
@@ -163,7 +163,7 @@ func parseSrcset(srcset string) (candidates []candidate) {
 	return candidates
 }
 
-func (c *Context) transformSrcset(p *Prop) {
+func (c *walker) transformSrcset(p *Prop) {
 	candidates := parseSrcset(p.Value)
 	isAsset := func(image candidate) bool { return image.address != "" && c.isAsset(image.address) }
 	if !slices.ContainsFunc(candidates, isAsset) {

@@ -21,6 +21,7 @@ type AST struct {
 	userHelpers []string // exports of the runtime that only user transforms need
 	selfName    string   // of the component, which its own template may use as a tag
 	temps       int
+	lowered     any // the intermediate form, of a back end that has its own
 	transformed bool
 	isBlock     bool // the arena belongs to the tree of the whole file
 }

@@ -2,7 +2,7 @@ package compiler
 
 // cacheStatic caches the children of n that never change, and hoists the constant props of the others.
 // A lone child of the root, of a branch or of a loop is a block, and stays as it is.
-func (c *Context) cacheStatic(n, parent *Node, childIsBlock bool) {
+func (c *walker) cacheStatic(n, parent *Node, childIsBlock bool) {
 	var static []*Node
 	for _, child := range n.Children {
 		isVNode := child.is(PlainElement) && child.Codegen.isKind(VNodeCall)
@@ -28,16 +28,16 @@ func (c *Context) cacheStatic(n, parent *Node, childIsBlock bool) {
 	}
 	if len(static) > 0 {
 		// In a slot the scope id is not known until run time.
-		if c.opts.dom && c.depths.Slot == 0 {
+		if c.dom && c.depths.Slot == 0 {
 			c.stringifyStatic(n)
 		}
 		if c.opts.OnHoist != nil {
-			c.opts.OnHoist(c, n)
+			c.opts.OnHoist(c.context(), n)
 		}
 	}
 }
 
-func (c *Context) cacheStaticBelow(n, parent *Node) {
+func (c *walker) cacheStaticBelow(n, parent *Node) {
 	switch {
 	case n.is(Component):
 		c.depths.Slot++
@@ -54,7 +54,7 @@ func (c *Context) cacheStaticBelow(n, parent *Node) {
 	}
 }
 
-func (c *Context) markCached(n *Node) {
+func (c *walker) markCached(n *Node) {
 	if n.Type == Element {
 		n.Codegen.number = patchCached
 	} else {
@@ -62,7 +62,7 @@ func (c *Context) markCached(n *Node) {
 	}
 }
 
-func (c *Context) hoistProps(vnode *Expr) {
+func (c *walker) hoistProps(vnode *Expr) {
 	props, names := &vnode.Items[vnodeProps], &vnode.Items[vnodeDynamicProps]
 	if flag := vnode.number; *props != nil && (flag == 0 || flag == patchNeedPatch || flag == patchText) && propsConstancy(*props) >= CanCache {
 		*props = c.Hoist(*props)
@@ -73,7 +73,7 @@ func (c *Context) hoistProps(vnode *Expr) {
 }
 
 // cacheChildList caches all the children of an element or a slot as one array, and reports whether it could.
-func (c *Context) cacheChildList(n, parent *Node) bool {
+func (c *walker) cacheChildList(n, parent *Node) bool {
 	var list **Expr
 	switch {
 	case n.is(PlainElement) && n.Codegen.isKind(VNodeCall):
@@ -98,7 +98,7 @@ func hasFixedSlots(n *Node) bool {
 	return n.is(Component) && n.Codegen.isKind(VNodeCall) && n.Codegen.Items[vnodeChildren].isKind(ObjectExpression)
 }
 
-func (c *Context) constantType(n *Node) ConstantType {
+func (c *walker) constantType(n *Node) ConstantType {
 	switch n.Type {
 	case Text, Comment:
 		return CanStringify
@@ -116,7 +116,7 @@ func (c *Context) constantType(n *Node) ConstantType {
 	return NotConstant
 }
 
-func (c *Context) childrenConstancy(n *Node) ConstantType {
+func (c *walker) childrenConstancy(n *Node) ConstantType {
 	least := CanStringify
 	for _, child := range n.Children {
 		if least = min(least, c.constantType(child)); least == NotConstant {
@@ -126,7 +126,7 @@ func (c *Context) childrenConstancy(n *Node) ConstantType {
 	return least
 }
 
-func (c *Context) elementConstancy(n *Node) ConstantType {
+func (c *walker) elementConstancy(n *Node) ConstantType {
 	vnode := n.Codegen
 	if n.TagType != PlainElement || !vnode.isKind(VNodeCall) || vnode.number != 0 {
 		return NotConstant

@@ -5,8 +5,6 @@
 package compiler
 
 import (
-	"slices"
-
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/sourcemap"
 )
@@ -33,7 +31,7 @@ type Source interface{ string | *AST }
 
 // Compile compiles a template for the browser or, with Options.SSR, for the server.
 func Compile[S Source](source S, opts Options) Result {
-	opts.dom = true
+	useDOM(&opts)
 	return BaseCompile(source, opts)
 }
 
@@ -41,7 +39,9 @@ func Compile[S Source](source S, opts Options) Result {
 // elements, v-show, v-html or event modifiers. Custom renderers add their own through the options.
 func BaseCompile[S Source](source S, opts Options) (result Result) {
 	defer diag.Recover(&result.Diagnostics, nil)
-	opts.dom = opts.dom || opts.SSR
+	if opts.SSR || opts.Vapor {
+		useDOM(&opts)
+	}
 	ast, parsed := any(source).(*AST)
 	var found diag.List
 	if !parsed {
@@ -59,14 +59,14 @@ func BaseCompile[S Source](source S, opts Options) (result Result) {
 // Parse reads a template, or with Options.SFC a whole .vue file, by Vue's rules for HTML. There is a tree even with errors.
 func Parse(source string, opts Options) (ast *AST, diagnostics diag.List) {
 	defer diag.Recover(&diagnostics, nil)
-	opts.dom = true
+	useDOM(&opts)
 	return parse(source, &opts)
 }
 
 // Transform runs the transforms that Compile would on a tree, in place.
 func Transform(ast *AST, opts Options) (diagnostics diag.List) {
 	defer diag.Recover(&diagnostics, ast.File)
-	opts.dom = true
+	useDOM(&opts)
 	return transform(ast, &opts)
 }
 
@@ -77,17 +77,17 @@ func Generate(ast *AST, opts Options) (result Result) {
 }
 
 // RewriteExpression gives, as Code, one expression with its identifiers prefixed as a template's would be.
-func RewriteExpression(code string, opts Options) (result Result) {
-	ast := &AST{File: &diag.File{Name: opts.Filename, Text: code}, arena: newArena()}
-	defer diag.Recover(&result.Diagnostics, ast.File)
-	ast.Root = ast.arena.node(Root, spanOf(0, len(code)))
-	opts.PrefixIdentifiers = true
-	c := newContext(ast, &opts)
-	e := c.process(c.code(code).at(ast.Root.Span), asExpression)
-	result = Result{Code: string([]byte(e.Content)), Diagnostics: c.diagnostics, helpers: ast.helpers}
-	if e.marks != nil {
-		result.Mappings = slices.Clone(*e.marks)
+func RewriteExpression(code string, opts Options) Result { return rewriteExpression(code, opts) }
+
+func transform(ast *AST, opts *Options) diag.List {
+	var target backend = vnodeBackend{}
+	run := transformForClient
+	if opts.SSR {
+		target, run = serverBackend{}, transformForServer
 	}
-	ast.Release()
-	return result
+	c := newWalker(ast, opts, target)
+	if c.start() {
+		run(c)
+	}
+	return c.diagnostics
 }

@@ -9,32 +9,20 @@ import (
 )
 
 // directiveTransform finds the transform of a directive, or nil if the directive is left to run time or to another transform.
-func (c *Context) directiveTransform(name string) DirectiveTransform {
+func (c *walker) directiveTransform(name string) propsTransform {
 	if c.hasUsers {
-		if user := c.opts.DirectiveTransforms[name]; user != nil {
-			return user
+		if c.opts.DirectiveTransforms[name] != nil {
+			return transformByUser
 		}
 	}
-	return c.builtInDirective(name)
+	return c.backend.Directive(c, name)
 }
 
-func (c *Context) builtInDirective(name string) DirectiveTransform {
-	switch {
-	case name == "bind":
-		return transformBind
-	case name == "on":
-		return transformOn
-	case c.ssr:
-		return serverDirective(name)
-	case c.opts.dom:
-		return domDirective(name)
-	case name == "model":
-		return transformModel
-	}
-	return nil
+func transformByUser(c *walker, n *Node, dir *Prop) DirectiveResult {
+	return c.opts.DirectiveTransforms[dir.Name](c.context(), n, dir)
 }
 
-func domDirective(name string) DirectiveTransform {
+func domDirective(name string) propsTransform {
 	switch name {
 	case "model":
 		return transformDOMModel
@@ -45,23 +33,23 @@ func domDirective(name string) DirectiveTransform {
 	case "text":
 		return transformVText
 	case "cloak":
-		return func(*Context, *Node, *Prop) DirectiveResult { return DirectiveResult{} }
+		return func(*walker, *Node, *Prop) DirectiveResult { return DirectiveResult{} }
 	}
 	return nil
 }
 
-func transformShow(c *Context, _ *Node, dir *Prop) DirectiveResult {
+func transformShow(c *walker, _ *Node, dir *Prop) DirectiveResult {
 	if dir.Exp == nil {
 		c.fail(&errShowNoExp, dir.Span)
 	}
 	return DirectiveResult{NeedRuntime: true, Runtime: c.use(hVShow)}
 }
 
-func transformHTML(c *Context, n *Node, dir *Prop) DirectiveResult {
+func transformHTML(c *walker, n *Node, dir *Prop) DirectiveResult {
 	return c.oneProp(c.str("innerHTML"), c.contentOf(n, dir, &errHTMLNoExp, &errHTMLWithChildren))
 }
 
-func transformVText(c *Context, n *Node, dir *Prop) DirectiveResult {
+func transformVText(c *walker, n *Node, dir *Prop) DirectiveResult {
 	text := c.contentOf(n, dir, &errTextNoExp, &errTextWithChildren)
 	if text.ConstType == NotConstant {
 		text = c.call(hToDisplayString, text)
@@ -70,7 +58,7 @@ func transformVText(c *Context, n *Node, dir *Prop) DirectiveResult {
 }
 
 // contentOf returns the value of a directive that takes the place of an element's children.
-func (c *Context) contentOf(n *Node, dir *Prop, ifEmpty, ifChildren *problem) *Expr {
+func (c *walker) contentOf(n *Node, dir *Prop, ifEmpty, ifChildren *problem) *Expr {
 	if len(n.Children) > 0 {
 		c.fail(ifChildren, dir.Span)
 	}
@@ -81,7 +69,7 @@ func (c *Context) contentOf(n *Node, dir *Prop, ifEmpty, ifChildren *problem) *E
 	return dir.Exp
 }
 
-func (c *Context) enterDOMElement(n *Node) {
+func (c *walker) enterDOMElement(n *Node) {
 	if n.marks&isVPre != 0 {
 		c.depths.Pre++
 	}
@@ -104,7 +92,7 @@ func (c *Context) enterDOMElement(n *Node) {
 }
 
 // bindStaticStyle turns style="a: b" into :style="{a: 'b'}", which can be merged with other styles.
-func (c *Context) bindStaticStyle(n *Node) {
+func (c *walker) bindStaticStyle(n *Node) {
 	for _, p := range n.Props {
 		if !p.IsDirective && p.HasValue && p.Name == "style" {
 			c.bindInstead(p, c.code(constant.JSON(constant.ParseStyle(p.Value))).constant(CanStringify))
@@ -113,11 +101,11 @@ func (c *Context) bindStaticStyle(n *Node) {
 }
 
 // bindInstead turns an attribute into a v-bind of generated code.
-func (c *Context) bindInstead(p *Prop, value *Expr) {
+func (c *walker) bindInstead(p *Prop, value *Expr) {
 	p.IsDirective, p.Name, p.Arg, p.Exp = true, "bind", c.str(p.Name).at(p.Span), value.with(isProcessed)
 }
 
-func (c *Context) exitTransition(n *Node) {
+func (c *walker) exitTransition(n *Node) {
 	if len(n.Children) == 0 {
 		return
 	}

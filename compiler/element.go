@@ -9,7 +9,7 @@ import (
 )
 
 // exitElement makes the vnode of an element or a component.
-func (c *Context) exitElement(n *Node) {
+func (c *walker) exitElement(n *Node) {
 	vnode := c.vnode(nil, nil, nil, 0).at(n.Span)
 	var builtIn helper
 	if n.TagType == Component {
@@ -27,7 +27,7 @@ func (c *Context) exitElement(n *Node) {
 		vnode.flags |= isBlock
 	}
 	if len(n.Props) > 0 {
-		b := propsBuilder{Context: c, n: n, isComponent: n.TagType == Component, isDynamicComponent: dynamic}
+		b := propsBuilder{walker: c, n: n, isComponent: n.TagType == Component, isDynamicComponent: dynamic}
 		vnode.Items[vnodeProps] = b.build(n.Props)
 		vnode.number = b.patchFlag
 		vnode.flags |= b.vnodeFlags
@@ -51,7 +51,7 @@ func (c *Context) exitElement(n *Node) {
 	n.Codegen = vnode
 }
 
-func (c *Context) addChildren(vnode *Expr, n *Node, builtIn helper) {
+func (c *walker) addChildren(vnode *Expr, n *Node, builtIn helper) {
 	children := &vnode.Items[vnodeChildren]
 	switch first := n.Children[0]; {
 	case builtIn == hKeepAlive:
@@ -63,7 +63,7 @@ func (c *Context) addChildren(vnode *Expr, n *Node, builtIn helper) {
 		}
 	case n.TagType == Component && builtIn != hTeleport:
 		var dynamic bool
-		if *children, dynamic = c.buildSlots(n, (*Context).slotFunction); dynamic {
+		if *children, dynamic = c.buildSlots(n, slotFunction); dynamic {
 			vnode.number |= patchDynamicSlots
 		}
 	case len(n.Children) == 1 && n.TagType != Component && (first.isText() || first.Type == CompoundText):
@@ -76,7 +76,7 @@ func (c *Context) addChildren(vnode *Expr, n *Node, builtIn helper) {
 	}
 }
 
-func (c *Context) nameList(names []string) *Expr {
+func (c *walker) nameList(names []string) *Expr {
 	list := c.expr(ArrayExpression)
 	list.Items = c.exprLists.Make(len(names))
 	for i, name := range names {
@@ -87,9 +87,9 @@ func (c *Context) nameList(names []string) *Expr {
 
 func isDynamicComponentTag(tag string) bool { return tag == "component" || tag == "Component" }
 
-func (c *Context) builtInComponent(tag string) helper {
+func (c *walker) builtInComponent(tag string) helper {
 	h := coreComponent(tag)
-	if h == 0 && c.opts.dom {
+	if h == 0 && c.dom {
 		h = domComponent(tag)
 	}
 	if h == 0 && c.opts.BuiltInComponent != nil && c.opts.BuiltInComponent(tag) != "" {
@@ -99,7 +99,7 @@ func (c *Context) builtInComponent(tag string) helper {
 }
 
 // resolveComponent gives the code for the component that an element names, and which built-in one that is, if any.
-func (c *Context) resolveComponent(n *Node) (*Expr, helper) {
+func (c *walker) resolveComponent(n *Node) (*Expr, helper) {
 	tag := n.Tag
 	if is := n.Prop("is"); is != nil {
 		if value := c.valueOf(is); value != nil && isDynamicComponentTag(tag) {
@@ -132,7 +132,7 @@ func (c *Context) resolveComponent(n *Node) (*Expr, helper) {
 }
 
 // setupReference gives the code for the binding of <script setup> that a tag or a directive names, or "".
-func (c *Context) setupReference(name string) string {
+func (c *walker) setupReference(name string) string {
 	if len(c.bindings) == 0 || c.opts.Bindings.OptionsAPI {
 		return ""
 	}
@@ -197,7 +197,7 @@ type runtimeDirective struct {
 }
 
 // directiveArguments makes [directive, value, argument, modifiers], without what is missing at the end.
-func (c *Context) directiveArguments(dir runtimeDirective) *Expr {
+func (c *walker) directiveArguments(dir runtimeDirective) *Expr {
 	if dir.code == "" {
 		dir.code = c.setupReference(c.concat("v-", dir.Name))
 	}

@@ -91,6 +91,7 @@ var (
 	errLimit       = problem{"LIMIT", "this template is past a limit: "}
 	errOnceKey     = problem{"ONCE_NEEDS_KEY", "v-once cannot stand on the only child of a <template> that gives it a key; move it to the <template>"}
 	errTransformed = problem{"TRANSFORMED_TWICE", "this tree has been transformed already; parse the template again"}
+	errVNodesOnly  = problem{"VNODES_ONLY", "Vapor mode has no vnodes, so it cannot apply "}
 	errNotReady    = problem{"NOT_TRANSFORMED", "a tree must be transformed before it is generated"}
 )
 

@@ -9,7 +9,7 @@ import (
 )
 
 // enterDirectives prefixes the expressions of an element's directives.
-func (c *Context) enterDirectives(n *Node) {
+func (c *walker) enterDirectives(n *Node) {
 	if n.TagType == Template && c.prefixes {
 		if dir := n.Directive("for"); dir != nil && n.isSlotTemplate() && c.loopOf(dir) != nil {
 			c.enterLoopScope(dir.Loop)
@@ -32,7 +32,7 @@ func (c *Context) enterDirectives(n *Node) {
 	}
 }
 
-func (c *Context) transformExpression(e *Expr, form syntax) {
+func (c *walker) transformExpression(e *Expr, form syntax) {
 	if c.opts.VueFilters {
 		c.rewriteFilters(e)
 	}
@@ -48,8 +48,8 @@ type edit struct {
 }
 
 // process prefixes the identifiers of an expression, and notes how constant it is and which local variables it mentions.
-func (c *Context) process(e *Expr, form syntax) *Expr {
-	if !c.prefixes || e.Kind != SimpleExpression || e.Static || e.has(isProcessed) {
+func (c *walker) process(e *Expr, form syntax) *Expr {
+	if !c.prefixes || c.opts.isVapor() || e.Kind != SimpleExpression || e.Static || e.has(isProcessed) {
 		return e
 	}
 	c.parseExpression(e, form, &c.reporter)
@@ -70,7 +70,7 @@ func (c *Context) process(e *Expr, form syntax) *Expr {
 	return e
 }
 
-func (c *Context) processName(e *Expr, form syntax) {
+func (c *walker) processName(e *Expr, form syntax) {
 	name := e.source
 	if e.scopeRef = c.scope.find(name); e.scopeRef != 0 {
 		return
@@ -89,7 +89,7 @@ func (c *Context) processName(e *Expr, form syntax) {
 	}
 }
 
-func (c *Context) processPath(e *Expr) {
+func (c *walker) processPath(e *Expr) {
 	e.Kind = CompoundExpression
 	first, _, _ := strings.Cut(e.source, ".")
 	if c.scope.count() > 0 {
@@ -102,9 +102,9 @@ func (c *Context) processPath(e *Expr) {
 	}
 }
 
-func (c *Context) processTree(e *Expr) {
+func (c *walker) processTree(e *Expr) {
 	e.ConstType = CanStringify
-	c.walker.Identifiers(e.ast, func(id js.Ident) {
+	c.jsWalker.Identifiers(e.ast, func(id js.Ident) {
 		if js.IsStaticPropertyKey(id.Node, id.Parent) || strings.HasPrefix(id.Text, "_filter_") {
 			return
 		}
@@ -124,7 +124,7 @@ func (c *Context) processTree(e *Expr) {
 
 // noteMention records a name in e, and reports whether a local variable has it. Vue errs on the side of updating:
 // it counts the names of properties too and, in the vnodes that SSR makes of slots, those that every object has.
-func (c *Context) noteMention(e *Expr, name string) (inScope bool) {
+func (c *walker) noteMention(e *Expr, name string) (inScope bool) {
 	ref := c.scope.find(name)
 	e.scopeRef = max(e.scopeRef, ref)
 	if c.opts.SSR && !c.ssr && js.IsInheritedKey(name) {
@@ -133,7 +133,7 @@ func (c *Context) noteMention(e *Expr, name string) (inScope bool) {
 	return ref != 0
 }
 
-func (c *Context) addEdit(change edit, start, end int) {
+func (c *walker) addEdit(change edit, start, end int) {
 	if change.before != "" || change.after != "" {
 		change.start, change.end = int32(start), int32(end)
 		c.edits = append(c.edits, change)
@@ -141,7 +141,7 @@ func (c *Context) addEdit(change edit, start, end int) {
 }
 
 // read gives the code that reads a name which is no local variable.
-func (c *Context) read(name string, binding BindingType) edit {
+func (c *walker) read(name string, binding BindingType) edit {
 	switch {
 	case binding == BindingPropsAliased:
 		return c.readProp(c.opts.Bindings.PropAliases[name])
@@ -163,7 +163,7 @@ func (c *Context) read(name string, binding BindingType) edit {
 
 var bindingOwners = [...]string{BindingData: "$data.", BindingProps: "$props.", BindingOptions: "$options.", BindingSetupLet: "$setup."}
 
-func (c *Context) readProp(name string) edit {
+func (c *walker) readProp(name string) edit {
 	switch {
 	case !c.opts.Inline:
 		return edit{before: "$props[", name: c.quote(name), after: "]"}
@@ -173,7 +173,7 @@ func (c *Context) readProp(name string) edit {
 	return edit{before: "__props[", name: c.quote(name), after: "]"}
 }
 
-func (c *Context) rewriteIdentifier(id js.Ident) {
+func (c *walker) rewriteIdentifier(id js.Ident) {
 	binding, replaced := c.bindings[id.Text], id.Node
 	change := c.read(id.Text, binding)
 	if c.opts.Inline && (binding == BindingSetupMaybeRef || binding == BindingSetupLet) {
@@ -204,7 +204,7 @@ func (c *Context) rewriteIdentifier(id js.Ident) {
 	c.addEdit(change, int(replaced.Start), int(replaced.End))
 }
 
-func (c *Context) ifRef(name string, then ...string) string {
+func (c *walker) ifRef(name string, then ...string) string {
 	return c.concat(c.use(hIsRef), "(", name, ") ? ", c.concat(then...))
 }
 
@@ -216,7 +216,7 @@ type splicer struct {
 	limit int
 }
 
-func (c *Context) applyEdits(e *Expr) {
+func (c *walker) applyEdits(e *Expr) {
 	size := len(e.source)
 	for i := range c.edits {
 		size += len(c.edits[i].before) + len(c.edits[i].name) + len(c.edits[i].after)

@@ -128,7 +128,7 @@ func (e *Expr) References(use func(name string)) {
 		return
 	}
 	a := newArena()
-	a.walker.Identifiers(e.ast, func(id js.Ident) {
+	a.jsWalker.Identifiers(e.ast, func(id js.Ident) {
 		if id.Reference && !id.Local {
 			use(id.Text)
 		}
@@ -158,7 +158,7 @@ func (e *Expr) isFunction() bool {
 }
 
 // declare brings the names that a list of parameters binds into scope.
-func (c *Context) declare(params *Expr) {
+func (c *walker) declare(params *Expr) {
 	switch {
 	case params == nil || !c.prefixes:
 	case params.ast == nil:

@@ -7,7 +7,7 @@ import (
 )
 
 // rewriteFilters turns Vue 2's "value | first | second(a)" into "_filter_second(_filter_first(value), a)".
-func (c *Context) rewriteFilters(e *Expr) {
+func (c *walker) rewriteFilters(e *Expr) {
 	if e.Kind != SimpleExpression || e.Static || e.has(isProcessed) || strings.IndexByte(e.Content, '|') < 0 {
 		return
 	}

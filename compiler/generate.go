@@ -162,7 +162,7 @@ func (g *generator) writeHelpers(server bool, opening, as, closing, from string)
 	}
 	for h := first; h < end; h++ {
 		if g.helpers.has(h) {
-			add(localNames[h])
+			add(h.local())
 		}
 	}
 	for i := 0; !server && i < len(g.ast.userHelpers); i++ {

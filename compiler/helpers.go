@@ -136,3 +136,9 @@ const (
 	patchDevRoot       = 2048
 	patchCached        = -1
 )
+
+// local returns the helper's name in generated code.
+func (h helper) local() string { return localNames[h] }
+
+// export returns the name under which the runtime exports the helper.
+func (h helper) export() string { return localNames[h][1:] }

@@ -132,7 +132,7 @@ func (w *describer) expr(e *Expr) *exprJSON {
 		"CHILD", "CHILDREN", "JS_BLOCK_STATEMENT", "JS_IF_STATEMENT", "JS_TEMPLATE_LITERAL",
 	}[e.Kind]
 	if e.callee != 0 {
-		d.Content = localNames[e.callee]
+		d.Content = e.callee.local()
 	}
 	if e.Kind == VNodeCall {
 		d.PatchFlag, d.IsBlock = e.number, e.has(isBlock)

@@ -1,9 +1,9 @@
 package compiler
 
-func (c *Context) keyObject(key *Expr) *Expr { return c.expr(ObjectExpression, c.str("key"), key) }
+func (c *walker) keyObject(key *Expr) *Expr { return c.expr(ObjectExpression, c.str("key"), key) }
 
 // injectKey gives the code of n, which is a branch or the body of a loop, a key, unless it has one of its own.
-func (c *Context) injectKey(n *Node, code, key *Expr) {
+func (c *walker) injectKey(n *Node, code, key *Expr) {
 	switch {
 	case code == nil:
 	case code.Kind == VNodeCall:
@@ -15,7 +15,7 @@ func (c *Context) injectKey(n *Node, code, key *Expr) {
 	}
 }
 
-func (c *Context) injectKeyProp(place **Expr, key *Expr) {
+func (c *walker) injectKeyProp(place **Expr, key *Expr) {
 	if (*place).isCallOf(hNormalizeProps) {
 		place = &(*place).Items[0]
 	}
@@ -41,7 +41,7 @@ func (c *Context) injectKeyProp(place **Expr, key *Expr) {
 }
 
 // injectKeyArgument passes a key to renderSlot, as its sixth argument.
-func (c *Context) injectKeyArgument(call, key *Expr) {
+func (c *walker) injectKeyArgument(call, key *Expr) {
 	if len(call.Items) > 2 {
 		props := call.Items[2]
 		if props.isCallOf(hNormalizeProps) {

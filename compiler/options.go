@@ -26,6 +26,7 @@ type Options struct {
 	ScopeID           string // such as "data-v-7a7a37b1"; needs Module
 	NoSlotted         bool   // no scoped style uses :slotted()
 	SSR               bool   // generate ssrRender
+	Vapor             bool   // generate DOM operations for Vue 3.6, in a module; SSR goes first
 	SSRCSSVars        string // the object expression of the component's v-bind() styles
 	AssetURLs         *AssetURLs
 
@@ -54,7 +55,12 @@ func (o *Options) HasUserTransforms() bool {
 	return len(o.NodeTransforms) > 0 || len(o.StructuralDirectives) > 0 || len(o.DirectiveTransforms) > 0 || o.OnHoist != nil
 }
 
-func (o *Options) prefixes() bool { return o.PrefixIdentifiers || o.Module || o.SSR }
+func (o *Options) prefixes() bool { return o.PrefixIdentifiers || o.Module || o.SSR || o.Vapor }
+
+func (o *Options) isVapor() bool { return o.Vapor && !o.SSR }
+
+// useDOM turns on the DOM preset: HTML's elements, v-show, v-html and event modifiers.
+func useDOM(o *Options) { o.dom = true }
 
 func (o *Options) isCustomElement(tag string) bool {
 	return o.IsCustomElement != nil && o.IsCustomElement(tag)

@@ -11,6 +11,7 @@ import (
 // parseAttributes reads the rest of a start tag, and reports whether that has an end.
 func (p *parser) parseAttributes(n *Node) bool {
 	p.pendingProps = p.pendingProps[:0]
+	p.seenNames.Reset()
 	for afterBareName := false; ; {
 		p.skipSpace()
 		switch rest := p.src[p.at:]; {
@@ -55,11 +56,8 @@ func (p *parser) parseAttribute(n *Node) *Prop {
 	}
 	prop.RawName = p.src[start:p.at]
 	prop.Name, prop.Span = prop.RawName, spanOf(start, p.at)
-	for _, earlier := range p.pendingProps {
-		if earlier.RawName == prop.RawName {
-			p.fail(&errDuplicateAttr, prop.Span, prop.RawName)
-			break
-		}
+	if _, repeated := p.seenNames.Add(prop.RawName, 0); repeated && prop.RawName != "v-pre" {
+		p.fail(&errDuplicateAttr, prop.Span, prop.RawName)
 	}
 	if looksLikeDirective && !p.inVPre {
 		p.parseDirectiveName(prop)

@@ -7,7 +7,7 @@ import (
 
 // A propsBuilder turns the attributes and directives of one element into its vnode's props.
 type propsBuilder struct {
-	*Context
+	*walker
 	n                  *Node
 	isComponent        bool
 	isDynamicComponent bool
@@ -29,6 +29,7 @@ type propsBuilder struct {
 
 // build returns the props, or nil if there are none.
 func (b *propsBuilder) build(props []*Prop) *Expr {
+	b.boundNames.Reset()
 	for _, p := range props {
 		if p.IsDirective {
 			b.addDirective(p)
@@ -54,18 +55,19 @@ func (b *propsBuilder) build(props []*Prop) *Expr {
 // add sets a prop. Of two with one name the first wins, but classes, styles and handlers add up.
 func (b *propsBuilder) add(key, value *Expr) {
 	if b.run == nil {
+		b.seenNames.Reset()
 		b.run = b.expr(ObjectExpression)
 		b.run.Items = b.exprLists.Make(2 * min(len(b.n.Props), 16))[:0]
 	}
 	items := b.run.Items
-	for i := 0; key.Static && i < len(items); i += 2 {
-		if !items[i].isName(key.Content) {
-			continue
+	if key.Static {
+		at, repeated := b.seenNames.Add(key.Content, len(items))
+		if repeated && (key.Content == "class" || key.Content == "style" || isHandlerName(key.Content)) {
+			b.addToArray(&items[*at+1], value)
 		}
-		if key.Content == "class" || key.Content == "style" || isHandlerName(key.Content) {
-			b.addToArray(&items[i+1], value)
+		if repeated {
+			return
 		}
-		return
 	}
 	b.run.Items = b.exprLists.Append(b.exprLists.Append(items, key), value)
 }
@@ -144,7 +146,7 @@ func (b *propsBuilder) addDirective(p *Prop) {
 		}
 		return
 	}
-	result := transform(b.Context, b.n, p)
+	result := transform(b.walker, b.n, p)
 	for _, prop := range result.Props {
 		if !b.asHTML {
 			b.analyze(prop)
@@ -252,7 +254,7 @@ func (b *propsBuilder) analyze(p Property) {
 			return
 		}
 	}
-	if !slices.Contains(b.dynamicNames, name) {
+	if _, repeated := b.boundNames.Add(name, struct{}{}); !repeated {
 		b.dynamicNames = b.names.Append(b.dynamicNames, name)
 	}
 }

@@ -1,7 +1,7 @@
 package compiler
 
 // enterSlotOutlet compiles <slot> to renderSlot(slots, name, props, fallback, noSlotted).
-func (c *Context) enterSlotOutlet(n *Node) {
+func (c *walker) enterSlotOutlet(n *Node) {
 	slots := "$slots"
 	if c.prefixes {
 		slots = "_ctx.$slots"
@@ -22,7 +22,7 @@ func (c *Context) enterSlotOutlet(n *Node) {
 	n.Codegen = call
 }
 
-func (c *Context) padSlotArguments(call *Expr, count int) {
+func (c *walker) padSlotArguments(call *Expr, count int) {
 	if len(call.Items) == 2 {
 		c.push(call, c.raw("{}"))
 	}
@@ -32,7 +32,7 @@ func (c *Context) padSlotArguments(call *Expr, count int) {
 }
 
 // slotOutletParts returns the name of a <slot>, and its props or nil.
-func (c *Context) slotOutletParts(n *Node) (name, props *Expr) {
+func (c *walker) slotOutletParts(n *Node) (name, props *Expr) {
 	var others []*Prop
 	for _, p := range n.Props {
 		switch {
@@ -52,7 +52,7 @@ func (c *Context) slotOutletParts(n *Node) (name, props *Expr) {
 		name = c.raw(`"default"`)
 	}
 	if len(others) > 0 {
-		b := propsBuilder{Context: c, n: n}
+		b := propsBuilder{walker: c, n: n}
 		if props = b.build(others); len(b.directives) > 0 {
 			c.fail(&errSlotDirective, b.directives[0].Span)
 		}

@@ -2,9 +2,12 @@ package compiler
 
 import "slices"
 
-// SSR takes two passes. The first is the walk, with the transforms of the ssr_*.go files; it leaves each element's
-// start tag and each component's call in Codegen. The second, in ssr_output.go, strings those together.
-func (c *Context) transformForServer(root *Node) {
+// serverBackend holds the transforms of the first pass.
+type serverBackend struct{}
+
+// transformForServer runs both passes, and leaves the body of the render function in the root's Codegen.
+func transformForServer(c *walker) {
+	root := c.ast.Root
 	body := c.expr(BlockStatement)
 	if vars := c.opts.SSRCSSVars; vars != "" {
 		c.push(body, c.wrap("const _cssVars = { style: ", c.process(c.code(vars), asExpression), "}"))
@@ -18,14 +21,14 @@ func (c *Context) transformForServer(root *Node) {
 	if c.diagnostics.HasErrors() {
 		return
 	}
-	out := serverOutput{Context: c, block: body}
+	out := serverOutput{walker: c, block: body}
 	isFragment := len(root.Children) > 1 && slices.ContainsFunc(root.Children, func(n *Node) bool { return !n.isText() })
 	out.writeChildren(root, childMode{asFragment: isFragment})
 	root.Codegen = body
 }
 
-// enterOnServer returns, for a component, the untransformed copy of it that its slots need.
-func (c *Context) enterOnServer(n *Node) (slotsCopy *Node) {
+// Enter returns, for a component, the untransformed copy of it that its slots need.
+func (serverBackend) Enter(c *walker, n *Node) (slotsCopy *Node) {
 	if n.Type == Element {
 		if n.marks&isVPre != 0 {
 			c.depths.Pre++
@@ -54,13 +57,21 @@ func (c *Context) enterOnServer(n *Node) (slotsCopy *Node) {
 	return slotsCopy
 }
 
-func (c *Context) exitOnServer(n, slotsCopy *Node) {
-	if n.TagType == Component {
+// Exit makes an element's start tag or a component's call.
+func (serverBackend) Exit(c *walker, n, slotsCopy *Node) {
+	switch {
+	case n.is(Component):
 		c.exitServerComponent(n, slotsCopy)
-	} else {
+	case n.is(PlainElement):
 		c.exitServerElement(n)
 	}
 }
+
+// ExitStructure does nothing: branches and loops become statements in the second pass.
+func (serverBackend) ExitStructure(*walker, structure) {}
+
+// ExitBranch does nothing either.
+func (serverBackend) ExitBranch(*walker, *Node, *Node) {}
 
 // soleChild returns the one child that is neither a comment nor white space, or nil.
 func soleChild(n *Node) (only *Node) {
@@ -76,7 +87,7 @@ func soleChild(n *Node) (only *Node) {
 }
 
 // hasSibling looks outwards from the current node, so that asking at each node that matches takes linear time in all.
-func (c *Context) hasSibling(matches func(*Node) bool) bool {
+func (c *walker) hasSibling(matches func(*Node) bool) bool {
 	for _, sibling := range slices.Backward(c.parent.Children[:c.index]) {
 		if matches(sibling) {
 			return true
@@ -86,7 +97,7 @@ func (c *Context) hasSibling(matches func(*Node) bool) bool {
 }
 
 // injectFallthroughAttrs binds the attributes that the parent passes to the node that turns out to be the root.
-func (c *Context) injectFallthroughAttrs(n *Node) {
+func (c *walker) injectFallthroughAttrs(n *Node) {
 	if c.parent == nil || c.parent.Type != Root {
 		return
 	}
@@ -131,14 +142,14 @@ func isOneIfChain(nodes []*Node) bool {
 	return true
 }
 
-func (c *Context) bindObject(n *Node, name string) {
+func (c *walker) bindObject(n *Node, name string) {
 	p := c.props.New()
 	p.IsDirective, p.Name, p.Exp = true, "bind", c.code(name)
 	n.Props = c.propLists.Append(n.Props, p)
 }
 
 // injectCSSVars gives the variables of v-bind() in styles to each element that renders at the root.
-func (c *Context) injectCSSVars(n *Node, atRoot bool) {
+func (c *walker) injectCSSVars(n *Node, atRoot bool) {
 	switch {
 	case n.Type == Element && n.TagType <= Component && coreComponent(n.Tag) == 0 && domComponent(n.Tag) != hTransition:
 		c.bindObject(n, "_cssVars")

@@ -4,19 +4,19 @@ import "slices"
 
 // exitServerComponent replaces Codegen, which names the component, with the call that renders it.
 // Its slot functions wait in pending for their bodies.
-func (c *Context) exitServerComponent(n, slotsCopy *Node) {
+func (c *walker) exitServerComponent(n, slotsCopy *Node) {
 	component := n.Codegen
 	n.Codegen, n.pending = nil, c.expr(ArrayExpression)
 	switch n.builtIn {
 	case 0:
 	case hSuspense:
 		if len(n.Children) > 0 {
-			n.Codegen, _ = c.buildSlots(n, func(_ *Context, _ *Expr, _ *Prop, holder *Node) *Expr { return c.pendingSlot(n, holder, nil) })
+			n.Codegen, _ = c.buildSlots(n, func(_ *walker, _ *Expr, _ *Prop, holder *Node) *Expr { return c.pendingSlot(n, holder, nil) })
 		}
 		return
 	case hTransitionGroup:
 		if tag := n.propWithValue("tag"); tag != nil {
-			b := propsBuilder{Context: c, n: n, isComponent: true, asHTML: true}
+			b := propsBuilder{walker: c, n: n, isComponent: true, asHTML: true}
 			n.Codegen = b.serverProps(slices.DeleteFunc(slices.Clone(n.Props), func(p *Prop) bool { return p == tag }))
 		}
 		return
@@ -32,19 +32,19 @@ func (c *Context) exitServerComponent(n, slotsCopy *Node) {
 	if slotsCopy != nil {
 		// Only the bodies are wanted. Building them uses up the copy's children, which must not be read afterwards.
 		slotsCopy.marks |= knowsSubtree
-		c.buildSlots(slotsCopy, func(_ *Context, params *Expr, loop *Prop, holder *Node) *Expr {
+		c.buildSlots(slotsCopy, func(_ *walker, params *Expr, loop *Prop, holder *Node) *Expr {
 			vnodeBodies = c.exprLists.Append(vnodeBodies, c.vnodeSlotBody(params, loop, holder))
 			return c.raw("")
 		})
 	}
 	dynamic := component.isCallOf(hResolveDynamicComponent)
-	b := propsBuilder{Context: c, n: n, isComponent: true, isDynamicComponent: dynamic}
+	b := propsBuilder{walker: c, n: n, isComponent: true, isDynamicComponent: dynamic}
 	props, slots := b.serverProps(n.Props), c.raw("null")
 	if props == nil {
 		props = c.raw("null")
 	}
 	if len(n.Children) > 0 {
-		slots, _ = c.buildSlots(n, func(_ *Context, params *Expr, _ *Prop, holder *Node) *Expr {
+		slots, _ = c.buildSlots(n, func(_ *walker, params *Expr, _ *Prop, holder *Node) *Expr {
 			if params == nil || params.Content == "" {
 				params = c.raw("_")
 			}
@@ -64,7 +64,7 @@ func (c *Context) exitServerComponent(n, slotsCopy *Node) {
 	n.Codegen.Span = n.Span
 }
 
-func (c *Context) pendingSlot(component, holder *Node, items ...*Expr) *Expr {
+func (c *walker) pendingSlot(component, holder *Node, items ...*Expr) *Expr {
 	fn := c.expr(FunctionExpression, items...)
 	fn.Node = holder
 	c.push(component.pending, fn)
@@ -72,7 +72,7 @@ func (c *Context) pendingSlot(component, holder *Node, items ...*Expr) *Expr {
 }
 
 // vnodeSlotBody compiles an untransformed copy of a slot's content as the client would.
-func (c *Context) vnodeSlotBody(params *Expr, loop *Prop, holder *Node) *Expr {
+func (c *walker) vnodeSlotBody(params *Expr, loop *Prop, holder *Node) *Expr {
 	template := c.node(Element, holder.Span)
 	template.Tag, template.TagType, template.Children = "template", Template, slices.Clone(holder.Children)
 	if params != nil || loop != nil {
@@ -81,11 +81,7 @@ func (c *Context) vnodeSlotBody(params *Expr, loop *Prop, holder *Node) *Expr {
 	if loop != nil {
 		template.Props = append(template.Props, loop)
 	}
-	outer, current, cacheSlots := c.frame, c.current, c.cacheSlots
-	c.ssr, c.cacheSlots = false, 0
-	c.frame = frame{parent: c.wrapNode(Root, template)}
-	c.visit(template)
-	c.ssr, c.frame, c.current, c.cacheSlots = true, outer, current, cacheSlots
+	c.visitApart(template, vnodeBackend{})
 	return c.expr(BlockStatement, c.wrap("return ", c.ref(ChildList, template), ""))
 }
 
@@ -97,7 +93,7 @@ const (
 )
 
 // affordsCopies refuses a tree whose copies would take quadratic memory: each component around n makes one of it.
-func (c *Context) affordsCopies(n *Node, components int, budget *int) bool {
+func (c *walker) affordsCopies(n *Node, components int, budget *int) bool {
 	if n.Type == Element && n.TagType == Component && len(n.Children) > 0 {
 		components++
 	}
@@ -110,7 +106,7 @@ func (c *Context) affordsCopies(n *Node, components int, budget *int) bool {
 }
 
 // enterServerSlotOutlet compiles <slot> to ssrRenderSlot(slots, name, props, fallback, push, parent, scopeId, inTransition).
-func (c *Context) enterServerSlotOutlet(n *Node) {
+func (c *walker) enterServerSlotOutlet(n *Node) {
 	name, props := c.slotOutletParts(n)
 	if props == nil {
 		props = c.raw("{}")

@@ -2,8 +2,13 @@ package compiler
 
 import "slices"
 
-func serverDirective(name string) DirectiveTransform {
+// Directive gives the transforms of the directives that show in HTML.
+func (serverBackend) Directive(_ *walker, name string) propsTransform {
 	switch name {
+	case "bind":
+		return transformBind
+	case "on":
+		return transformOn
 	case "model":
 		return transformServerModel
 	case "show":
@@ -12,7 +17,7 @@ func serverDirective(name string) DirectiveTransform {
 	return nil
 }
 
-func transformServerShow(c *Context, _ *Node, dir *Prop) DirectiveResult {
+func transformServerShow(c *walker, _ *Node, dir *Prop) DirectiveResult {
 	if dir.Exp == nil {
 		c.fail(&errShowNoExp, dir.Span)
 		return DirectiveResult{}
@@ -21,7 +26,7 @@ func transformServerShow(c *Context, _ *Node, dir *Prop) DirectiveResult {
 }
 
 // transformServerModel renders the state that a form control's v-model would give it.
-func transformServerModel(c *Context, n *Node, dir *Prop) DirectiveResult {
+func transformServerModel(c *walker, n *Node, dir *Prop) DirectiveResult {
 	if n.TagType != PlainElement {
 		return transformModel(c, n, dir)
 	}
@@ -56,14 +61,14 @@ func transformServerModel(c *Context, n *Node, dir *Prop) DirectiveResult {
 	return DirectiveResult{}
 }
 
-func (c *Context) controlValue(n *Node, otherwise string) *Expr {
+func (c *walker) controlValue(n *Node, otherwise string) *Expr {
 	if value := n.propWithValue("value"); value != nil {
 		return c.valueOf(value)
 	}
 	return c.code(otherwise)
 }
 
-func (c *Context) markSelectedOptions(parent *Node, model *Expr) {
+func (c *walker) markSelectedOptions(parent *Node, model *Expr) {
 	for _, n := range parent.Children {
 		switch {
 		case n.Type != Element || n.Tag == "optgroup":

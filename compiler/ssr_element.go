@@ -11,7 +11,7 @@ import (
 
 // A startTag builds the template literal of an element's start tag, without its ">".
 type startTag struct {
-	*Context
+	*walker
 	n      *Node
 	markup *Expr
 	// merged is set when some attributes are known only at run time, so that all are written there.
@@ -24,13 +24,13 @@ type startTag struct {
 	styleIndex  int // of the static style in markup
 }
 
-func (c *Context) exitServerElement(n *Node) {
+func (c *walker) exitServerElement(n *Node) {
 	// v-show goes last, so that its display: none wins.
 	if show := n.Directive("show"); show != nil {
 		n.Props = append(n.Props[:0:0], n.Props...)
 		n.Props = append(n.Props, takeProp(n, show))
 	}
-	t := startTag{Context: c, n: n, markup: c.expr(TemplateLiteral, c.raw(c.concat("<", n.Tag)))}
+	t := startTag{walker: c, n: n, markup: c.expr(TemplateLiteral, c.raw(c.concat("<", n.Tag)))}
 	t.merged = n.hasDynamicKeys() || slices.ContainsFunc(n.Props, func(p *Prop) bool { return p.IsDirective && !IsBuiltInDirective(p.Name) })
 	if t.merged {
 		t.addMergedProps()
@@ -59,7 +59,7 @@ func (c *Context) exitServerElement(n *Node) {
 	n.Codegen = t.markup
 }
 
-func (c *Context) serverScopeID() string {
+func (c *walker) serverScopeID() string {
 	if !c.opts.Module {
 		return ""
 	}
@@ -107,7 +107,7 @@ func (b *propsBuilder) serverProps(list []*Prop) *Expr {
 func (t *startTag) addMergedProps() {
 	n := t.n
 	t.bindStaticStyle(n)
-	b := propsBuilder{Context: t.Context, n: n, asHTML: true}
+	b := propsBuilder{walker: t.walker, n: n, asHTML: true}
 	props := b.serverProps(n.Props)
 	if props == nil {
 		return
@@ -144,7 +144,7 @@ func (t *startTag) addMergedProps() {
 	t.push(t.markup, t.withTag(t.call(hSSRRenderAttrs, props)))
 }
 
-func (c *Context) interpolateInstead(n *Node, e *Expr) {
+func (c *walker) interpolateInstead(n *Node, e *Expr) {
 	text := c.node(Interpolation, e.Span)
 	text.Exp, n.Children = e, c.only(text)
 }
@@ -162,7 +162,7 @@ func (t *startTag) addDirective(p *Prop) {
 		t.interpolateInstead(t.n, p.Exp)
 	default:
 		if transform := t.directiveTransform(p.Name); transform != nil {
-			result := transform(t.Context, t.n, p)
+			result := transform(t.walker, t.n, p)
 			if result.markup != nil {
 				t.push(t.markup, result.markup)
 			}
@@ -200,7 +200,7 @@ func (t *startTag) addBinding(key, value *Expr) {
 	}
 }
 
-func (c *Context) booleanAttribute(name string, value *Expr) *Expr {
+func (c *walker) booleanAttribute(name string, value *Expr) *Expr {
 	return c.expr(ConditionalExpression, c.call(hSSRIncludeBooleanAttr, value), c.str(c.concat(" ", name)), c.str(""))
 }
 

@@ -8,7 +8,7 @@ import (
 
 // A serverOutput fills one block of the server's render function. Adjacent markup goes into one _push call.
 type serverOutput struct {
-	*Context
+	*walker
 	block   *Expr
 	literal *Expr // the template literal that is still open
 	inSlot  bool  // _scopeId is in scope
@@ -38,7 +38,7 @@ func (o *serverOutput) statement(e *Expr) {
 
 // blockOf renders the children of a node as a block of their own.
 func (o *serverOutput) blockOf(parent *Node, mode childMode) *Expr {
-	inner := serverOutput{Context: o.Context, block: o.expr(BlockStatement), inSlot: o.inSlot || mode.slotRoot}
+	inner := serverOutput{walker: o.walker, block: o.expr(BlockStatement), inSlot: o.inSlot || mode.slotRoot}
 	inner.writeChildren(parent, mode)
 	return inner.block
 }

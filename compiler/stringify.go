@@ -18,7 +18,7 @@ const (
 type runSize struct{ nodes, elements int }
 
 // stringifyStatic replaces long runs of cached children with createStaticVNode.
-func (c *Context) stringifyStatic(parent *Node) {
+func (c *walker) stringifyStatic(parent *Node) {
 	allCached := parent.Type == Element && parent.Codegen.isKind(VNodeCall) && parent.Codegen.Items[vnodeChildren].isKind(CacheExpression)
 	children := parent.Children
 	kept := children[:0]
@@ -46,7 +46,7 @@ func isCachedAlone(n *Node) bool {
 }
 
 // measure adds a node to the size of a run, if it can be written as HTML there.
-func (c *Context) measure(n *Node, run *runSize) bool {
+func (c *walker) measure(n *Node, run *runSize) bool {
 	switch n.Tag {
 	case "caption", "colgroup", "col", "thead", "tbody", "tfoot", "tr", "th", "td": // innerHTML drops these outside a table
 		return false
@@ -59,7 +59,7 @@ func (c *Context) measure(n *Node, run *runSize) bool {
 	return true
 }
 
-func (c *Context) measureTree(n *Node, size *runSize) bool {
+func (c *walker) measureTree(n *Node, size *runSize) bool {
 	size.nodes++
 	if n.Type != Element {
 		return true
@@ -80,7 +80,7 @@ func (c *Context) measureTree(n *Node, size *runSize) bool {
 	return true
 }
 
-func (c *Context) isStringifiable(n *Node, p *Prop) bool {
+func (c *walker) isStringifiable(n *Node, p *Prop) bool {
 	switch {
 	case !p.IsDirective:
 		return isKnownAttribute(p.Name, n.Namespace)
@@ -105,8 +105,8 @@ func isKnownAttribute(name string, ns Namespace) bool {
 }
 
 // staticRun makes the node that stands for a run, or returns nil if a constant in it takes JavaScript to work out.
-func (c *Context) staticRun(run []*Node, listIsCached bool) *Node {
-	w := htmlWriter{Context: c, html: make([]byte, 0, 1024)}
+func (c *walker) staticRun(run []*Node, listIsCached bool) *Node {
+	w := htmlWriter{walker: c, html: make([]byte, 0, 1024)}
 	for _, n := range run {
 		w.writeNode(n)
 	}
@@ -124,7 +124,7 @@ func (c *Context) staticRun(run []*Node, listIsCached bool) *Node {
 
 // An htmlWriter writes static nodes as a JavaScript expression: source, which ends in "+" if there is any, and then html.
 type htmlWriter struct {
-	*Context
+	*walker
 	source []byte
 	html   []byte
 	failed bool

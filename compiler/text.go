@@ -1,7 +1,7 @@
 package compiler
 
 // mergeText joins adjacent text and interpolations, and makes a vnode of each run unless it can be its element's textContent.
-func (c *Context) mergeText(n *Node) {
+func (c *walker) mergeText(n *Node) {
 	if n.Type == If || len(n.Children) == 0 {
 		return
 	}
@@ -31,7 +31,7 @@ func (c *Context) mergeText(n *Node) {
 }
 
 // takesTextContent is false where a custom directive might add nodes that textContent would wipe out.
-func (c *Context) takesTextContent(n *Node) bool {
+func (c *walker) takesTextContent(n *Node) bool {
 	for _, p := range n.Props {
 		if p.IsDirective && c.directiveTransform(p.Name) == nil {
 			return false
@@ -40,7 +40,7 @@ func (c *Context) takesTextContent(n *Node) bool {
 	return n.is(PlainElement) && n.Tag != "template"
 }
 
-func (c *Context) textCall(text *Node) *Node {
+func (c *walker) textCall(text *Node) *Node {
 	call := c.wrapNode(TextCall, text)
 	switch {
 	case text.Type == Text && text.Content == " ": // the default

@@ -4,38 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/casing"
 )
 
-func transform(ast *AST, opts *Options) diag.List {
-	c := newContext(ast, opts)
-	switch {
-	case ast.transformed:
-		c.fail(&errTransformed, diag.Span{})
-		return c.diagnostics
-	case opts.CacheHandlers && !c.prefixes:
-		c.fail(&errCacheHandlers, diag.Span{})
-	case opts.ScopeID != "" && !opts.Module && !opts.SSR:
-		c.fail(&errScopeID, diag.Span{})
-	}
-	ast.transformed, ast.selfName = true, c.componentName(opts.Filename)
-	if opts.SSR {
-		c.transformForServer(ast.Root)
-		return c.diagnostics
-	}
-	c.visit(ast.Root)
-	if !c.diagnostics.HasErrors() {
-		if opts.HoistStatic {
-			c.cacheStatic(ast.Root, nil, singleElementRoot(ast.Root) != nil)
-		}
-		c.finishRoot(ast.Root)
-	}
-	return c.diagnostics
-}
-
 // componentName derives "TreeItem" from "src/tree-item.vue".
-func (c *Context) componentName(filename string) string {
+func (c *walker) componentName(filename string) string {
 	filename, _, _ = strings.Cut(filename, "?")
 	filename = filename[strings.LastIndexAny(filename, `/\`)+1:]
 	return casing.Capitalize(c.camelize(filename[:max(0, strings.LastIndexByte(filename, '.'))]))
@@ -54,7 +27,7 @@ type structure struct {
 // The built-in ones are direct calls in Vue's order: same-name v-bind, once, if, memo, for; filters, slot scopes of
 // v-for, expression, slot outlet, element, slot scopes, text; side-effect tags, style, <Transition>. Exit steps run in
 // the opposite order. v-if and v-for wrap their element in a new node, and the walk meets the element again inside that.
-func (c *Context) visit(n *Node) {
+func (c *walker) visit(n *Node) {
 	if !c.hasUsers && n.Type != Element && n.Type != Root && n.Type != IfBranch {
 		if n.Type == Interpolation {
 			c.transformExpression(n.Exp, asExpression)
@@ -71,22 +44,27 @@ func (c *Context) visit(n *Node) {
 		c.visitContent(c.current)
 	}
 	c.scope.keep(scope)
-	if c.current != nil {
-		c.exitStructure(&s)
+	if c.current != nil && s != (structure{element: s.element}) {
+		c.backend.ExitStructure(c, s)
 	}
 	c.runExits(exits)
 	depths.Once = c.depths.Once // as in Vue, a v-once on a v-else is never left
 	c.depths = depths
 }
 
-func (c *Context) enterStructure(s *structure) {
+func (c *walker) enterStructure(s *structure) {
 	n := s.element
-	c.expandSameNameBinds(n)
+	if !c.opts.isVapor() {
+		c.expandSameNameBinds(n)
+	}
 	if len(c.opts.StructuralDirectives) > 0 && !n.isSlotTemplate() {
 		if n = c.enterUserStructure(n); n == nil || n.Type != Element {
 			return
 		}
 		s.element = n
+	}
+	if c.opts.isVapor() { // it makes blocks of the directives themselves, after the walk
+		return
 	}
 	var once, branch, memo, loop, slot *Prop
 	for _, p := range slices.Backward(n.Props) {
@@ -122,24 +100,6 @@ func (c *Context) enterStructure(s *structure) {
 	}
 }
 
-func (c *Context) exitStructure(s *structure) {
-	if c.ssr {
-		return
-	}
-	if s.loop != nil {
-		c.exitFor(s.loop, s.element)
-	}
-	if s.memo != nil {
-		c.exitMemo(s.element, s.memo)
-	}
-	if s.ifNode != nil {
-		c.exitIf(s.ifNode, s.ifNode.Children[0])
-	}
-	if s.once {
-		c.exitOnce(c.current)
-	}
-}
-
 func takeProp(n *Node, p *Prop) *Prop {
 	at := slices.Index(n.Props, p)
 	n.Props = slices.Delete(n.Props, at, at+1)
@@ -147,24 +107,24 @@ func takeProp(n *Node, p *Prop) *Prop {
 }
 
 // enterUserStructure returns the node that the user's directives leave in the element's place.
-func (c *Context) enterUserStructure(n *Node) *Node {
+func (c *walker) enterUserStructure(n *Node) *Node {
 	for i := 0; i < len(n.Props) && c.current == n; i++ {
 		if directive := c.opts.StructuralDirectives[n.Props[i].Name]; directive != nil && n.Props[i].IsDirective {
-			c.deferExit(directive(c, n, takeProp(n, n.Props[i])))
+			c.deferExit(directive(c.context(), n, takeProp(n, n.Props[i])))
 			i = -1
 		}
 	}
 	return c.current
 }
 
-func (c *Context) deferExit(exit func()) {
+func (c *walker) deferExit(exit func()) {
 	if exit != nil {
 		c.exits = append(c.exits, exit)
 	}
 }
 
 // runExits runs the users' exit steps past the first keep, last first, while their node is in the tree.
-func (c *Context) runExits(keep int) {
+func (c *walker) runExits(keep int) {
 	for i := len(c.exits) - 1; i >= keep && c.current != nil; i-- {
 		c.exits[i]()
 	}
@@ -172,20 +132,18 @@ func (c *Context) runExits(keep int) {
 }
 
 // visitContent runs the transforms that follow the structural ones.
-func (c *Context) visitContent(n *Node) {
+func (c *walker) visitContent(n *Node) {
 	scope, slotDepth, exits := c.scope.count(), c.depths.Slot, len(c.exits)
-	var slotsCopy *Node
-	switch {
-	case n.Type == Interpolation:
+	var saved *Node
+	switch n.Type {
+	case Interpolation:
 		c.transformExpression(n.Exp, asExpression)
-	case c.ssr:
-		slotsCopy = c.enterOnServer(n)
-	case n.Type == Element:
-		c.enterElement(n)
+	default:
+		saved = c.backend.Enter(c, n)
 	}
 	for _, transform := range c.opts.NodeTransforms {
 		if c.current != nil {
-			c.deferExit(transform(c, c.current))
+			c.deferExit(transform(c.context(), c.current))
 		}
 	}
 	if n = c.current; n != nil {
@@ -196,37 +154,12 @@ func (c *Context) visitContent(n *Node) {
 	if n = c.current; n == nil {
 		return
 	}
-
-	if !c.ssr {
-		if n.is(Component) && c.opts.dom && domComponent(n.Tag) == hTransition {
-			c.exitTransition(n)
-		}
-		c.mergeText(n)
-	}
 	c.scope.keep(scope)
 	c.depths.Slot = slotDepth
-	switch {
-	case n.Type != Element || n.TagType > Component:
-	case c.ssr:
-		c.exitOnServer(n, slotsCopy)
-	default:
-		c.exitElement(n)
-	}
+	c.backend.Exit(c, n, saved)
 }
 
-func (c *Context) enterElement(n *Node) {
-	c.enterDirectives(n)
-	if n.TagType == SlotOutlet {
-		c.enterSlotOutlet(n)
-	}
-	c.enterSlotScope(n)
-	if c.opts.dom {
-		c.enterDOMElement(n)
-	}
-	c.transformAssetURLs(n)
-}
-
-func (c *Context) visitChildren(n *Node) {
+func (c *walker) visitChildren(n *Node) {
 	if n.Type == If {
 		for _, branch := range n.Children {
 			c.visit(branch)
@@ -251,7 +184,7 @@ func (c *Context) visitChildren(n *Node) {
 var movedBranch, droppedTag = Node{Type: removed}, Node{Type: removed}
 
 // drop takes the current node, and its siblings from index first on, out of the tree.
-func (c *Context) drop(first int, placeholder *Node) {
+func (c *walker) drop(first int, placeholder *Node) {
 	c.current = nil
 	if c.hasUsers { // they must not meet a placeholder
 		c.deleteSiblings(first, c.index+1)
@@ -285,7 +218,7 @@ func onlyContent(nodes []*Node) (only *Node) {
 	return only
 }
 
-func (c *Context) finishRoot(root *Node) {
+func (c *walker) finishRoot(root *Node) {
 	switch len(root.Children) {
 	case 0:
 		root.Codegen = c.raw("null")
@@ -299,14 +232,23 @@ func (c *Context) finishRoot(root *Node) {
 	}
 }
 
-func (c *Context) fragment(props, children *Expr, patchFlag int32) *Expr {
+func (c *walker) fragment(props, children *Expr, patchFlag int32) *Expr {
 	return c.vnode(c.raw(c.use(hFragment)), props, children, patchFlag).with(isBlock)
 }
 
 // devRootFlag marks a fragment that is one only because development keeps comments.
-func (c *Context) devRootFlag(n *Node) int32 {
+func (c *walker) devRootFlag(n *Node) int32 {
 	if !c.opts.Production && onlyContent(n.Children) != nil {
 		return patchDevRoot
 	}
 	return 0
+}
+
+// visitApart walks a copy of some content with the vnode back end, for a server's slot, and then goes on as before.
+func (c *walker) visitApart(n *Node, target backend) {
+	outer, current, cacheSlots, server := c.frame, c.current, c.cacheSlots, c.backend
+	c.ssr, c.cacheSlots, c.backend = false, 0, target
+	c.frame = frame{parent: c.wrapNode(Root, n)}
+	c.visit(n)
+	c.ssr, c.frame, c.current, c.cacheSlots, c.backend = true, outer, current, cacheSlots, server
 }

@@ -3,7 +3,7 @@ package compiler
 import "slices"
 
 // expandSameNameBinds gives :some-name the value someName.
-func (c *Context) expandSameNameBinds(n *Node) {
+func (c *walker) expandSameNameBinds(n *Node) {
 	for _, p := range n.Props {
 		if p.Exp != nil || p.Arg == nil || p.Name != "bind" {
 			continue
@@ -17,7 +17,7 @@ func (c *Context) expandSameNameBinds(n *Node) {
 	}
 }
 
-func transformBind(c *Context, _ *Node, dir *Prop) DirectiveResult {
+func transformBind(c *walker, _ *Node, dir *Prop) DirectiveResult {
 	if dir.Exp == nil || dir.Exp.isBlank() {
 		c.fail(&errBindNoExp, dir.Span)
 		return DirectiveResult{}
@@ -39,7 +39,7 @@ func transformBind(c *Context, _ *Node, dir *Prop) DirectiveResult {
 	return c.oneProp(key, dir.Exp)
 }
 
-func (c *Context) modifyKey(key *Expr, modifiers []string) *Expr {
+func (c *walker) modifyKey(key *Expr, modifiers []string) *Expr {
 	if slices.Contains(modifiers, "camel") {
 		if key.Static {
 			key.Content = c.camelize(key.Content)
@@ -63,7 +63,7 @@ func (c *Context) modifyKey(key *Expr, modifiers []string) *Expr {
 }
 
 // wrapKey is wrap for a dynamic key, whose kind later steps still look at.
-func (c *Context) wrapKey(before string, key *Expr, after string) *Expr {
+func (c *walker) wrapKey(before string, key *Expr, after string) *Expr {
 	if key.Kind != SimpleExpression {
 		return c.wrap(before, key, after)
 	}
@@ -71,7 +71,7 @@ func (c *Context) wrapKey(before string, key *Expr, after string) *Expr {
 	return key
 }
 
-func (c *Context) oneProp(key, value *Expr) DirectiveResult {
+func (c *walker) oneProp(key, value *Expr) DirectiveResult {
 	props := c.properties.Make(1)
 	props[0] = Property{key, value}
 	return DirectiveResult{Props: props}

@@ -63,7 +63,7 @@ func (l *Loop) parts(yield func(*Expr, syntax) bool) {
 }
 
 // loopOf returns the parts of a v-for with their identifiers prefixed, or nil after an error.
-func (c *Context) loopOf(dir *Prop) *Loop {
+func (c *walker) loopOf(dir *Prop) *Loop {
 	if dir.Exp == nil {
 		c.fail(&errForNoExp, dir.Span)
 		return nil
@@ -80,14 +80,14 @@ func (c *Context) loopOf(dir *Prop) *Loop {
 	return dir.Loop
 }
 
-func (c *Context) enterLoopScope(loop *Loop) {
+func (c *walker) enterLoopScope(loop *Loop) {
 	c.declare(loop.Value)
 	c.declare(loop.Key)
 	c.declare(loop.Index)
 }
 
 // enterFor wraps an element in a For node and returns that, or nil after an error.
-func (c *Context) enterFor(n *Node, dir *Prop) *Node {
+func (c *walker) enterFor(n *Node, dir *Prop) *Node {
 	loop := c.loopOf(dir)
 	if loop == nil {
 		return nil
@@ -112,7 +112,7 @@ func (c *Context) enterFor(n *Node, dir *Prop) *Node {
 	return forNode
 }
 
-func (c *Context) exitFor(forNode, n *Node) {
+func (c *walker) exitFor(forNode, n *Node) {
 	source := forNode.Loop.Source
 	stable := source.Kind == SimpleExpression && source.ConstType > NotConstant
 	keyProp := n.Prop("key")
@@ -140,7 +140,7 @@ func (c *Context) exitFor(forNode, n *Node) {
 }
 
 // valueOf returns the value of an attribute or of a v-bind, or nil.
-func (c *Context) valueOf(p *Prop) *Expr {
+func (c *walker) valueOf(p *Prop) *Expr {
 	switch {
 	case p == nil || !p.IsDirective && !p.HasValue:
 		return nil
@@ -151,7 +151,7 @@ func (c *Context) valueOf(p *Prop) *Expr {
 }
 
 // loopBody is what one item of the loop on element n renders.
-func (c *Context) loopBody(forNode, n *Node, key *Expr, stable bool) *Expr {
+func (c *walker) loopBody(forNode, n *Node, key *Expr, stable bool) *Expr {
 	if n.TagType == Template {
 		for _, child := range forNode.Children {
 			if misplaced := child.propWithValue("key"); child.Type == Element && misplaced != nil {
@@ -181,7 +181,7 @@ func (c *Context) loopBody(forNode, n *Node, key *Expr, stable bool) *Expr {
 }
 
 // loopFunction makes renderList's callback. Parameters that the loop leaves out get names of underscores.
-func (c *Context) loopFunction(loop *Loop, fourth, body *Expr) *Expr {
+func (c *walker) loopFunction(loop *Loop, fourth, body *Expr) *Expr {
 	items := [...]*Expr{loop.Value, loop.Key, loop.Index, fourth, nil}
 	count := 4
 	for count > 0 && items[count-1] == nil {

@@ -3,7 +3,7 @@ package compiler
 import "slices"
 
 // enterIf wraps an element in an If node and returns that, or moves it into the If before it and returns nil.
-func (c *Context) enterIf(n *Node, dir *Prop) *Node {
+func (c *walker) enterIf(n *Node, dir *Prop) *Node {
 	branch := c.node(IfBranch, n.Span)
 	if dir.Name != "else" {
 		if branch.Exp = dir.Exp; dir.Exp == nil || isBlank(dir.Exp.Content) {
@@ -33,7 +33,7 @@ func (c *Context) enterIf(n *Node, dir *Prop) *Node {
 	return ifNode
 }
 
-func (c *Context) attachBranch(n, branch *Node) {
+func (c *walker) attachBranch(n, branch *Node) {
 	siblings := c.parent.Children
 	first := c.index
 	for first > 0 && siblings[first-1] != &movedBranch && siblings[first-1].isFiller() {
@@ -72,9 +72,7 @@ func (c *Context) attachBranch(n, branch *Node) {
 
 	ifNode.Children, ifNode.End = c.nodeLists.Append(ifNode.Children, branch), branch.End
 	c.visit(branch)
-	if !c.ssr {
-		c.exitIf(ifNode, branch)
-	}
+	c.backend.ExitBranch(c, ifNode, branch)
 	c.current = nil
 }
 
@@ -96,7 +94,7 @@ func keyOfBranch(branch *Node) (key branchKey, ok bool) {
 }
 
 // checkBranchKey compares, as Vue does, a key as it is written with the earlier ones as they were transformed.
-func (c *Context) checkBranchKey(previous, branch *Node) {
+func (c *walker) checkBranchKey(previous, branch *Node) {
 	if key, ok := keyOfBranch(previous); ok {
 		if c.branchKeys == nil {
 			c.branchKeys = map[branchKey]bool{}
@@ -109,7 +107,7 @@ func (c *Context) checkBranchKey(previous, branch *Node) {
 }
 
 // exitIf adds a finished branch to its If's chain of conditionals.
-func (c *Context) exitIf(ifNode, branch *Node) {
+func (c *walker) exitIf(ifNode, branch *Node) {
 	code := c.branchBlock(branch, c.code(c.number(c.branches)).constant(CanCache))
 	c.branches++
 	if branch.Exp != nil {
@@ -129,7 +127,7 @@ func (c *Context) exitIf(ifNode, branch *Node) {
 	}
 }
 
-func (c *Context) branchBlock(branch *Node, key *Expr) *Expr {
+func (c *walker) branchBlock(branch *Node, key *Expr) *Expr {
 	if len(branch.Children) == 1 {
 		switch child := branch.Children[0]; child.Type {
 		case For:
@@ -156,7 +154,7 @@ func (c *Context) branchBlock(branch *Node, key *Expr) *Expr {
 }
 
 // codegenOf returns what a node compiles to now. If that is nothing, the generator will say so.
-func (c *Context) codegenOf(n *Node) *Expr {
+func (c *walker) codegenOf(n *Node) *Expr {
 	if n.Codegen == nil {
 		return c.ref(NodeReference, n)
 	}

@@ -1,6 +1,6 @@
 package compiler
 
-func (c *Context) enterMemo(n *Node, dir *Prop) bool {
+func (c *walker) enterMemo(n *Node, dir *Prop) bool {
 	if dir.Exp == nil || n.marks&sawMemo != 0 || c.opts.SSR {
 		return false
 	}
@@ -8,7 +8,7 @@ func (c *Context) enterMemo(n *Node, dir *Prop) bool {
 	return true
 }
 
-func (c *Context) exitMemo(n *Node, dir *Prop) {
+func (c *walker) exitMemo(n *Node, dir *Prop) {
 	if !n.Codegen.isKind(VNodeCall) {
 		return
 	}
@@ -20,7 +20,7 @@ func (c *Context) exitMemo(n *Node, dir *Prop) {
 }
 
 // memoizedItem is the body of a loop with v-memo, which hands back an item's last vnode while its dependencies stay the same.
-func (c *Context) memoizedItem(item, dependencies, key *Expr) *Expr {
+func (c *walker) memoizedItem(item, dependencies, key *Expr) *Expr {
 	check := c.compound(c.raw("if (_cached && _cached.el"))
 	if key != nil {
 		c.push(check, c.wrap(" && _cached.key === (", key, ")"))

@@ -8,7 +8,7 @@ import (
 )
 
 // transformModel is v-model as a prop and an update handler.
-func transformModel(c *Context, n *Node, dir *Prop) DirectiveResult {
+func transformModel(c *walker, n *Node, dir *Prop) DirectiveResult {
 	assign := c.modelAssignment(dir)
 	if assign == nil {
 		return DirectiveResult{}
@@ -56,7 +56,7 @@ func bindsLooserThanPlus(n *js.Node) bool {
 }
 
 // modelAssignment makes the function that stores a new value, or returns nil after an error.
-func (c *Context) modelAssignment(dir *Prop) *Expr {
+func (c *walker) modelAssignment(dir *Prop) *Expr {
 	exp := dir.Exp
 	if exp == nil {
 		c.fail(&errModelNoExp, dir.Span)
@@ -93,7 +93,7 @@ func (c *Context) modelAssignment(dir *Prop) *Expr {
 }
 
 // transformDOMModel hands a form control's v-model to the run-time directive for its kind.
-func transformDOMModel(c *Context, n *Node, dir *Prop) DirectiveResult {
+func transformDOMModel(c *walker, n *Node, dir *Prop) DirectiveResult {
 	result := transformModel(c, n, dir)
 	if len(result.Props) == 0 || n.TagType == Component {
 		return result
@@ -112,7 +112,7 @@ func transformDOMModel(c *Context, n *Node, dir *Prop) DirectiveResult {
 }
 
 // formControl picks the run-time directive for a v-model on an element, or none after an error.
-func (c *Context) formControl(n *Node, dir *Prop) helper {
+func (c *walker) formControl(n *Node, dir *Prop) helper {
 	if n.Tag != "input" && !c.opts.isCustomElement(n.Tag) {
 		switch n.Tag {
 		case "textarea":

@@ -1,19 +1,19 @@
 package compiler
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/esvue/esvue/internal/casing"
 	"github.com/esvue/esvue/internal/js"
 )
 
-func transformOn(c *Context, n *Node, dir *Prop) DirectiveResult {
+func transformOn(c *walker, n *Node, dir *Prop) DirectiveResult {
 	if dir.Exp == nil && len(dir.Modifiers) == 0 {
 		c.fail(&errOnNoExp, dir.Span)
 	}
 	key := c.handlerKey(n, dir.Arg)
 	handler, cached := c.handler(n, dir)
-	if len(dir.Modifiers) > 0 && c.opts.dom && !c.ssr {
+	if len(dir.Modifiers) > 0 && c.dom && !c.ssr {
 		key, handler = c.applyEventModifiers(key, handler, dir.Modifiers)
 	}
 	if cached {
@@ -23,7 +23,7 @@ func transformOn(c *Context, n *Node, dir *Prop) DirectiveResult {
 }
 
 // handlerKey turns an event's name into that of its prop.
-func (c *Context) handlerKey(n *Node, event *Expr) *Expr {
+func (c *walker) handlerKey(n *Node, event *Expr) *Expr {
 	if !event.Static {
 		return c.wrap(c.concat(c.use(hToHandlerKey), "("), event, ")")
 	}
@@ -51,7 +51,7 @@ func hasCapital(s string) bool {
 }
 
 // handler makes a function of a v-on's value, and tells whether that can be made once and kept.
-func (c *Context) handler(n *Node, dir *Prop) (handler *Expr, cached bool) {
+func (c *walker) handler(n *Node, dir *Prop) (handler *Expr, cached bool) {
 	exp := dir.Exp
 	cached = c.cachesHandlers()
 	if exp == nil || isBlank(exp.Content) {
@@ -87,63 +87,37 @@ func (c *Context) handler(n *Node, dir *Prop) (handler *Expr, cached bool) {
 	return exp, cached
 }
 
-func (c *Context) cachesHandlers() bool {
+func (c *walker) cachesHandlers() bool {
 	return c.opts.CacheHandlers && c.prefixes && !c.opts.SSR && c.depths.Once == 0
 }
 
 // applyEventModifiers adds listener options to a DOM event's key, and guards to its handler.
-func (c *Context) applyEventModifiers(key, handler *Expr, modifiers []string) (_, _ *Expr) {
-	mayBeKeyboard := !key.Static || isKeyboardEvent(key.Content)
-	var keys, guards []string
-	options := make([]byte, 0, len("PassiveOnceCapture"))
-	var right, middle bool
-	for _, modifier := range modifiers {
-		isKey, isGuard := false, true
-		switch modifier {
-		case "passive", "once", "capture":
-			options, isGuard = casing.AppendCapitalized(options, modifier), false
-		case "left", "right":
-			isKey, isGuard = mayBeKeyboard, !key.Static || !mayBeKeyboard
-		case "stop", "prevent", "self", "ctrl", "shift", "alt", "meta", "exact", "middle":
-		default:
-			isKey, isGuard = true, false
-		}
-		if isKey {
-			keys = c.names.Append(keys, modifier)
-		}
-		if isGuard {
-			guards = c.names.Append(guards, modifier)
-			right, middle = right || modifier == "right", middle || modifier == "middle"
-		}
-	}
+func (c *walker) applyEventModifiers(key, handler *Expr, modifiers []string) (_, _ *Expr) {
+	sorted := c.sortModifiers(modifiers, key.Static, isKeyboardEvent(key.Content))
 	// Browsers send no click for these buttons.
-	if right {
+	if slices.Contains(sorted.Guards, "right") {
 		key = c.replaceClick(key, "onContextmenu")
 	}
-	if middle {
+	if slices.Contains(sorted.Guards, "middle") {
 		key = c.replaceClick(key, "onMouseup")
 	}
-	if guards != nil {
-		handler = c.call(hWithModifiers, handler, c.nameList(guards))
+	if sorted.Guards != nil {
+		handler = c.call(hWithModifiers, handler, c.nameList(sorted.Guards))
 	}
-	if keys != nil && mayBeKeyboard {
-		handler = c.call(hWithKeys, handler, c.nameList(keys))
+	if sorted.Keys != nil {
+		handler = c.call(hWithKeys, handler, c.nameList(sorted.Keys))
 	}
-	switch {
-	case len(options) == 0:
+	switch options := c.optionSuffix(sorted); {
+	case options == "":
 	case key.Static:
-		key = c.str(c.concat(key.Content, string(options))).at(key.Span)
+		key = c.str(c.concat(key.Content, options)).at(key.Span)
 	default:
-		key = c.wrap("(", key, c.concat(`) + "`, string(options), `"`))
+		key = c.wrap("(", key, c.concat(`) + "`, options, `"`))
 	}
 	return key, handler
 }
 
-func isKeyboardEvent(key string) bool {
-	return strings.EqualFold(key, "onKeyup") || strings.EqualFold(key, "onKeydown") || strings.EqualFold(key, "onKeypress")
-}
-
-func (c *Context) replaceClick(key *Expr, event string) *Expr {
+func (c *walker) replaceClick(key *Expr, event string) *Expr {
 	switch {
 	case !key.Static:
 		return c.compound(c.wrap("(", key, c.concat(`) === "onClick" ? "`, event, `" : `)), c.wrap("(", key, ")"))

@@ -1,7 +1,7 @@
 package compiler
 
 // enterOnce reports whether the element's v-once takes effect: one inside another does not.
-func (c *Context) enterOnce(n *Node) bool {
+func (c *walker) enterOnce(n *Node) bool {
 	if n.marks&sawOnce != 0 || c.depths.Once > 0 || c.opts.SSR {
 		return false
 	}
@@ -11,7 +11,7 @@ func (c *Context) enterOnce(n *Node) bool {
 }
 
 // exitOnce caches n, which is the element or the If or For around it.
-func (c *Context) exitOnce(n *Node) {
+func (c *walker) exitOnce(n *Node) {
 	c.depths.Once--
 	if n.Codegen != nil {
 		n.Codegen = c.Cache(n.Codegen).with(pausesTracking)

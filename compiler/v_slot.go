@@ -3,7 +3,7 @@ package compiler
 import "slices"
 
 // enterSlotScope declares the parameters of an element's v-slot.
-func (c *Context) enterSlotScope(n *Node) {
+func (c *walker) enterSlotScope(n *Node) {
 	if n.TagType != Component && n.TagType != Template {
 		return
 	}
@@ -14,9 +14,9 @@ func (c *Context) enterSlotScope(n *Node) {
 }
 
 // A slotMaker makes the function of one slot, whose content is the children of holder. Params and loop may be nil.
-type slotMaker func(c *Context, params *Expr, loop *Prop, holder *Node) *Expr
+type slotMaker func(c *walker, params *Expr, loop *Prop, holder *Node) *Expr
 
-func (c *Context) slotFunction(params *Expr, _ *Prop, holder *Node) *Expr {
+func slotFunction(c *walker, params *Expr, _ *Prop, holder *Node) *Expr {
 	if params == nil {
 		return c.expr(FunctionExpression, c.ref(ChildList, holder)).with(isSlotFunction)
 	}
@@ -25,7 +25,7 @@ func (c *Context) slotFunction(params *Expr, _ *Prop, holder *Node) *Expr {
 
 // A slotsBuilder gathers the slots of one component.
 type slotsBuilder struct {
-	*Context
+	*walker
 	makeSlot slotMaker
 
 	fixed       *Expr   // an object of the slots that are always there
@@ -37,8 +37,8 @@ type slotsBuilder struct {
 }
 
 // buildSlots makes a component's object of slots, and tells whether the component must update whenever its parent does.
-func (c *Context) buildSlots(n *Node, makeSlot slotMaker) (slots *Expr, dynamic bool) {
-	b := slotsBuilder{Context: c, makeSlot: makeSlot, fixed: c.expr(ObjectExpression), isDynamic: c.slotsUseScope(n)}
+func (c *walker) buildSlots(n *Node, makeSlot slotMaker) (slots *Expr, dynamic bool) {
+	b := slotsBuilder{walker: c, makeSlot: makeSlot, fixed: c.expr(ObjectExpression), isDynamic: c.slotsUseScope(n)}
 	own := n.Directive("slot")
 	if own != nil {
 		b.addFixed(b.slotName(own), makeSlot(c, own.Exp, nil, n))
@@ -73,7 +73,7 @@ func (b *slotsBuilder) addFixed(name, value *Expr) {
 }
 
 func (b *slotsBuilder) addDefault(holder *Node) {
-	fn := b.makeSlot(b.Context, nil, nil, holder)
+	fn := b.makeSlot(b.walker, nil, nil, holder)
 	if b.opts.VueFilters { // @vue/compat then offers it in Vue 2's form too
 		fn.flags |= isUnscopedSlot
 	}
@@ -130,7 +130,7 @@ func (b *slotsBuilder) isFilled(name string) bool {
 func (b *slotsBuilder) addTemplate(template, previous *Node) {
 	dir, loop := template.Directive("slot"), template.directiveWithValue("for")
 	name := b.slotName(dir)
-	fn := b.makeSlot(b.Context, dir.Exp, loop, template)
+	fn := b.makeSlot(b.walker, dir.Exp, loop, template)
 	condition := template.directiveWithValue("if")
 	otherwise := template.Directive("else-if")
 	if otherwise == nil {
@@ -179,7 +179,7 @@ func (b *slotsBuilder) slotBranch(condition, name, fn *Expr) *Expr {
 }
 
 // slotsUseScope reports whether a component's slots may close over variables of an enclosing v-for or v-slot.
-func (c *Context) slotsUseScope(n *Node) bool {
+func (c *walker) slotsUseScope(n *Node) bool {
 	if c.ssr || !c.prefixes {
 		return c.depths.Slot > 0 || c.depths.For > 0
 	}

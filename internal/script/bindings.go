@@ -54,7 +54,7 @@ func (c *Compiler) declare(n *js.Node, inSetup bool) (allLiteral bool) {
 
 // add also finds a var and a const of one name, which hoisting would put in two scopes, where no later tool objects.
 func (d declarer) add(name *js.Node, kind compiler.BindingType) {
-	earlier, existed := d.declared.put(name.Text, declaration{kind: kind, inSetup: d.inSetup, isConst: d.isConst})
+	earlier, existed := d.declared.Put(name.Text, declaration{kind: kind, inSetup: d.inSetup, isConst: d.isConst})
 	if existed && earlier.inSetup == d.inSetup && (earlier.isConst || d.isConst) {
 		d.fail(name, codeSyntax, js.Quote(name.Text)+" is already declared")
 	}
@@ -148,13 +148,13 @@ func isStatic(n *js.Node) bool {
 
 // publishBindings gives the template the imports and declarations, which win over props and options of the same name.
 func (c *Compiler) publishBindings() {
-	for i := range c.imports.entries {
-		if e := &c.imports.entries[i]; !e.value.isType {
-			c.types[e.name] = e.value.bindingType()
+	for i := range c.imports.Entries {
+		if e := &c.imports.Entries[i]; !e.Value.isType {
+			c.types[e.Name] = e.Value.bindingType()
 		}
 	}
-	for _, e := range c.declared.entries {
-		c.types[e.name] = e.value.kind
+	for _, e := range c.declared.Entries {
+		c.types[e.Name] = e.Value.kind
 	}
 }
 

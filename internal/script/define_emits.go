@@ -32,7 +32,7 @@ func (c *Compiler) generateEmits() {
 			c.generateStrings(len(names), func(i int) string { return names[i] })
 		}
 	}, func() {
-		c.generateStrings(len(c.models.entries), func(i int) string { return "update:" + c.models.entries[i].name })
+		c.generateStrings(len(c.models.Entries), func(i int) string { return "update:" + c.models.Entries[i].Name })
 	})
 }
 

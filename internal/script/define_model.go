@@ -44,7 +44,7 @@ func (c *Compiler) defineModel(call *js.Node) {
 	m.split = m.options.Is(js.ObjectExpression) && !slices.ContainsFunc(m.options.List, func(option *js.Node) bool {
 		return option.Kind == js.SpreadElement || option.Has(js.Computed)
 	})
-	if _, existed := c.models.put(name, m); existed {
+	if _, existed := c.models.Put(name, m); existed {
 		c.fail(call, codeMacro, "there is already a model named "+js.Quote(name))
 	}
 	c.types[name] = compiler.BindingProps
@@ -102,8 +102,8 @@ func memberEnd(object *js.Node, i int) int32 {
 func (c *Compiler) generateModelProps() {
 	out := &c.options
 	out.Write("{")
-	for i := range c.models.entries {
-		name, m := c.models.entries[i].name, &c.models.entries[i].value
+	for i := range c.models.Entries {
+		name, m := c.models.Entries[i].Name, &c.models.Entries[i].Value
 		out.Write("\n    ")
 		writeQuoted(out, name)
 		out.Write(": ")

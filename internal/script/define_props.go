@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/table"
 	"github.com/esvue/esvue/internal/tstype"
 )
 
@@ -75,7 +76,7 @@ func (c *Compiler) generateProps() {
 
 func (c *Compiler) generateValueProps() {
 	out := &c.options
-	if !slices.ContainsFunc(c.destructured.entries, func(e entry[destructuredProp]) bool { return e.value.fallback != nil }) {
+	if !slices.ContainsFunc(c.destructured.Entries, func(e table.Entry[destructuredProp]) bool { return e.Value.fallback != nil }) {
 		c.writeNode(out, c.props.value)
 		return
 	}
@@ -83,15 +84,15 @@ func (c *Compiler) generateValueProps() {
 	out.Write("/*@__PURE__*/_mergeDefaults(")
 	c.writeNode(out, c.props.value)
 	out.Write(", {")
-	for _, e := range c.destructured.entries {
-		if e.value.fallback == nil {
+	for _, e := range c.destructured.Entries {
+		if e.Value.fallback == nil {
 			continue
 		}
 		out.Write("\n    ")
-		writeKey(out, e.name)
-		if c.generateFallback(e.value.fallback, nil) {
+		writeKey(out, e.Name)
+		if c.generateFallback(e.Value.fallback, nil) {
 			out.Write(", ")
-			writeKey(out, "__skip_"+e.name)
+			writeKey(out, "__skip_"+e.Name)
 			out.Write("true")
 		}
 		out.Write(",")
@@ -132,7 +133,7 @@ func (c *Compiler) indexDefaults() (static bool) {
 		return false
 	}
 	for _, member := range slices.Backward(defaults.List) { // of two with one key, Vue takes the first
-		c.defaults.put(propertyKey(member), member)
+		c.defaults.Put(propertyKey(member), member)
 	}
 	return true
 }
@@ -140,10 +141,10 @@ func (c *Compiler) indexDefaults() (static bool) {
 func (c *Compiler) generateTypedProp(prop tstype.Prop, staticDefaults bool) {
 	out, types := &c.options, newRuntimeTypes(prop.Types)
 	var fallback, member *js.Node
-	if found := c.destructured.find(prop.Key); found != nil {
+	if found := c.destructured.Find(prop.Key); found != nil {
 		fallback = found.fallback
 	}
-	if found := c.defaults.find(prop.Key); found != nil {
+	if found := c.defaults.Find(prop.Key); found != nil {
 		member = *found
 	}
 	hasDefault := fallback != nil || member != nil

@@ -32,7 +32,7 @@ func (c *Compiler) destructureProps(call, pattern *js.Node) (vanishes bool) {
 			c.destructureProp(member)
 		}
 	}
-	c.destructured.sortAsObject()
+	c.destructured.Sort(js.CompareKeys)
 	if rest != nil {
 		c.destructureRest(call, pattern, rest)
 	}
@@ -56,8 +56,8 @@ func (c *Compiler) destructureProp(member *js.Node) {
 		c.fail(member.Left, codeMacro, "the name of a prop that is renamed is longer than the limit of "+strconv.Itoa(maxRenamedKey)+" bytes")
 		return
 	}
-	c.destructured.put(key, destructuredProp{local.Text, fallback})
-	c.propLocals.put(local.Text, key)
+	c.destructured.Put(key, destructuredProp{local.Text, fallback})
+	c.propLocals.Put(local.Text, key)
 	if local.Text != key {
 		c.types[local.Text] = compiler.BindingPropsAliased
 		if c.bindings.PropAliases == nil {
@@ -69,9 +69,9 @@ func (c *Compiler) destructureProp(member *js.Node) {
 
 func (c *Compiler) destructureRest(call, pattern, rest *js.Node) {
 	declarer{Compiler: c, inSetup: true}.add(rest, compiler.BindingSetupReactiveConst)
-	keys := make([]string, len(c.destructured.entries))
-	for i, e := range c.destructured.entries {
-		keys[i] = js.Quote(e.name)
+	keys := make([]string, len(c.destructured.Entries))
+	for i, e := range c.destructured.Entries {
+		keys[i] = js.Quote(e.Name)
 	}
 	c.helpers |= helperCreatePropsRestProxy
 	c.edits.Replace(pattern.Start, pattern.End, rest.Text)
@@ -123,19 +123,19 @@ func typeOfValue(n *js.Node) string {
 
 // rewriteDestructuredProps turns each use of a destructured prop into a read of __props, which is reactive.
 func (c *Compiler) rewriteDestructuredProps() {
-	if len(c.propLocals.entries) == 0 {
+	if len(c.propLocals.Entries) == 0 {
 		return
 	}
 	shadows := shadows{names: &c.propLocals}
 	eachUse := func(root *js.Node, visit func(id js.Ident, key string)) {
 		c.walker.Identifiers(root, func(id js.Ident) {
-			if key := c.propLocals.find(id.Text); key != nil && id.Reference && !shadows.hide(id) {
+			if key := c.propLocals.Find(id.Text); key != nil && id.Reference && !shadows.hide(id) {
 				visit(id, *key)
 			}
 		})
 	}
-	for i := range c.models.entries {
-		for option := range c.models.entries[i].value.propOptions {
+	for i := range c.models.Entries {
+		for option := range c.models.Entries[i].Value.propOptions {
 			eachUse(option, func(id js.Ident, key string) {
 				c.fail(id.Node, codeMacro, "the prop options of defineModel() are evaluated before setup() runs, so they cannot use "+
 					js.Quote(id.Text)+": a default can be props => props"+propertyAccess(key))

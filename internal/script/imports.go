@@ -83,7 +83,7 @@ func importOf(declaration, specifier *js.Node) userImport {
 }
 
 func (c *Compiler) addImport(local string, found userImport) {
-	c.imports.put(local, found)
+	c.imports.Put(local, found)
 	if found.source == "vue" {
 		c.vue.note(found.imported, local)
 	}
@@ -135,7 +135,7 @@ func (c *Compiler) addSetupImport(declaration, specifier *js.Node) (keep bool) {
 		}
 		return false
 	}
-	switch earlier := c.imports.find(local); {
+	switch earlier := c.imports.Find(local); {
 	case earlier == nil:
 		found.inSetup = true
 		c.addImport(local, found)

@@ -104,8 +104,8 @@ func (c *Compiler) checkHoistedArguments() {
 	c.checkHoisted(c.props.pattern, defineProps)
 	c.checkHoisted(c.emits.value, defineEmits)
 	c.checkHoisted(c.definedOptions, defineOptions)
-	for i := range c.models.entries {
-		for option := range c.models.entries[i].value.propOptions {
+	for i := range c.models.Entries {
+		for option := range c.models.Entries[i].Value.propOptions {
 			c.checkHoisted(option, defineModel)
 		}
 	}
@@ -119,7 +119,7 @@ func (c *Compiler) checkHoisted(root *js.Node, macro string) {
 		if !id.Reference || id.Local {
 			return
 		}
-		if d := c.declared.find(id.Text); d != nil && d.inSetup && d.kind != compiler.BindingLiteralConst {
+		if d := c.declared.Find(id.Text); d != nil && d.inSetup && d.kind != compiler.BindingLiteralConst {
 			c.fail(id.Node, codeMacro, macro+"() is evaluated before setup() runs, so it cannot use "+js.Quote(id.Text)+
 				": import that, or declare it in a plain <script>")
 		}

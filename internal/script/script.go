@@ -13,6 +13,7 @@ import (
 	"github.com/esvue/esvue/internal/css"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/splice"
+	"github.com/esvue/esvue/internal/table"
 	"github.com/esvue/esvue/internal/tstype"
 )
 
@@ -58,12 +59,12 @@ type Compiler struct {
 	// options and cssVars are pieces of output that are made before it is known which helpers must be imported.
 	options, cssVars splice.Buffer
 
-	imports      table[userImport]
-	declared     table[declaration]
-	destructured table[destructuredProp] // by the prop's key
-	propLocals   table[string]           // the key of each destructured prop, by its variable
-	models       table[model]
-	defaults     table[*js.Node]
+	imports      table.Table[userImport]
+	declared     table.Table[declaration]
+	destructured table.Table[destructuredProp] // by the prop's key
+	propLocals   table.Table[string]           // the key of each destructured prop, by its variable
+	models       table.Table[model]
+	defaults     table.Table[*js.Node]
 	types        map[string]compiler.BindingType
 	hoisted      []*js.Node
 
@@ -140,13 +141,13 @@ func (c *Compiler) Reset() {
 	}
 	c.parser.Reset()
 	c.edits.Reset("")
-	c.imports.reset()
-	c.declared.reset()
-	c.destructured.reset()
-	c.propLocals.reset()
-	c.models.reset()
-	c.defaults.reset()
-	c.types = emptied(c.types)
+	c.imports.Reset()
+	c.declared.Reset()
+	c.destructured.Reset()
+	c.propLocals.Reset()
+	c.models.Reset()
+	c.defaults.Reset()
+	c.types = table.Emptied(c.types)
 	c.hoisted = c.hoisted[:0]
 	c.in, c.source, c.state = Input{}, "", state{}
 }
@@ -165,7 +166,7 @@ func (c *Compiler) Dependencies() []string {
 // TakesObjectAssign reports that Object.assign is certain to add options to the component: that is no class, and
 // Object is not the name of something else.
 func (c *Compiler) TakesObjectAssign() bool {
-	return (c.setup.program != nil || c.exported.isObject) && c.imports.find("Object") == nil && c.declared.find("Object") == nil
+	return (c.setup.program != nil || c.exported.isObject) && c.imports.Find("Object") == nil && c.declared.Find("Object") == nil
 }
 
 // Write adds the scripts to out. With Input.Inline, render is the compiled template, or nil if there is none.

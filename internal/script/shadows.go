@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/table"
 )
 
 // shadows tells whether an inner scope declares one of a few top-level names again.
 // It follows JavaScript's scopes in full, where js.Ident.Local follows the looser rules that Vue has for templates.
 type shadows struct {
-	names *table[string]
+	names *table.Table[string]
 
 	// The last identifier asked about, after its ancestors, and the indexes there of the scopes that declare a name.
 	// Going on from it, instead of from the root, keeps a long chain of operators linear.
@@ -60,7 +61,7 @@ func (s *shadows) declaredBy(scope *js.Node) map[string]bool {
 	}
 	s.found = appendDeclared(s.found[:0], scope)
 	for _, name := range s.found {
-		if s.names.find(name.Text) != nil {
+		if s.names.Find(name.Text) != nil {
 			if declared == nil {
 				declared = map[string]bool{}
 			}

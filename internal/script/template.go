@@ -17,8 +17,8 @@ func (c *Compiler) analyzeTemplate() {
 		// In TypeScript any import may be only a type, which setup() must not return.
 		c.exposeUsedImports(root)
 	default:
-		for i := range c.imports.entries {
-			c.imports.entries[i].value.exposed = true
+		for i := range c.imports.Entries {
+			c.imports.Entries[i].Value.exposed = true
 		}
 	}
 	if root != nil && c.markModelTargets(root) {
@@ -27,7 +27,7 @@ func (c *Compiler) analyzeTemplate() {
 }
 
 func (c *Compiler) expose(name string) {
-	if found := c.imports.find(name); found != nil {
+	if found := c.imports.Find(name); found != nil {
 		found.exposed = true
 	}
 }
@@ -90,7 +90,7 @@ func (c *Compiler) markModelTargets(parent *compiler.Node) (found bool) {
 			if !p.IsDirective || p.Name != "model" || p.Exp == nil {
 				continue
 			}
-			if d := c.declared.find(strings.TrimSpace(p.Exp.Content)); d != nil && d.inSetup && d.kind == compiler.BindingSetupReactiveConst {
+			if d := c.declared.Find(strings.TrimSpace(p.Exp.Content)); d != nil && d.inSetup && d.kind == compiler.BindingSetupReactiveConst {
 				d.isModelTarget, found = true, true
 			}
 		}
@@ -110,7 +110,7 @@ func (c *Compiler) demoteConstants() {
 		demoted := false
 		for _, declarator := range n.List {
 			name := declarator.Left
-			if d := c.declared.find(name.Text); d != nil && d.isModelTarget {
+			if d := c.declared.Find(name.Text); d != nil && d.isModelTarget {
 				d.kind, demoted = compiler.BindingSetupLet, true
 				c.warn(name, codeSetup, "v-model assigns to the constant "+js.Quote(name.Text)+", so it was compiled as let: declare it with ref() instead")
 			}

@@ -19,7 +19,7 @@ func (c *Compiler) generateOptions() {
 	if c.in.Inline && c.in.SSR && c.in.Template != nil {
 		c.options.Write("\n  __ssrInlineRender: true,")
 	}
-	c.models.sortAsObject()
+	c.models.Sort(js.CompareKeys)
 	c.generateProps()
 	c.generateEmits()
 	if c.in.Language.TS {
@@ -35,7 +35,7 @@ func componentName(path string) string {
 
 // generateMerged writes an option to which both a macro of its own and the models can add.
 func (c *Compiler) generateMerged(option string, hasOwn bool, own, ofModels func()) {
-	hasModels := len(c.models.entries) > 0
+	hasModels := len(c.models.Entries) > 0
 	if !hasOwn && !hasModels {
 		return
 	}
@@ -199,13 +199,13 @@ func (c *Compiler) writeExposed(out *splice.Buffer) {
 		separator = ", "
 	}
 	out.Write("{")
-	for _, e := range c.declared.entries {
-		twin := c.imports.find(e.name)
-		write(e.name, twin != nil && twin.exposed && !twin.isType && twin.isLive())
+	for _, e := range c.declared.Entries {
+		twin := c.imports.Find(e.Name)
+		write(e.Name, twin != nil && twin.exposed && !twin.isType && twin.isLive())
 	}
-	for i := range c.imports.entries {
-		if e := &c.imports.entries[i]; e.value.exposed && !e.value.isType && c.declared.find(e.name) == nil {
-			write(e.name, e.value.isLive())
+	for i := range c.imports.Entries {
+		if e := &c.imports.Entries[i]; e.Value.exposed && !e.Value.isType && c.declared.Find(e.Name) == nil {
+			write(e.Name, e.Value.isLive())
 		}
 	}
 	out.Write(" }")
