@@ -5,33 +5,20 @@
 package compiler
 
 import (
+	"github.com/esvue/esvue/compiler/internal/codegen"
+	"github.com/esvue/esvue/compiler/internal/core"
+	"github.com/esvue/esvue/compiler/internal/ssr"
+	"github.com/esvue/esvue/compiler/internal/vapor"
+	"github.com/esvue/esvue/compiler/internal/vnode"
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/sourcemap"
 )
-
-// A Mapping says that the generated code from byte Generated on comes from byte Original of the file.
-type Mapping = sourcemap.Mapping
-
-// A Result is a compiled template. With errors it has no code.
-type Result struct {
-	Code        string
-	Preamble    string // with Options.Inline: the imports and hoists that Code needs
-	AST         *AST
-	Mappings    []Mapping // of Code, with Options.SourceMap
-	Diagnostics diag.List
-
-	helpers helperSet
-}
-
-// UsesHelper reports whether the code needs that export of Vue's runtime, such as "unref", as _unref.
-func (r *Result) UsesHelper(name string) bool { return r.helpers.has(helperNamed(name)) }
 
 // A Source is a template's text, or its tree.
 type Source interface{ string | *AST }
 
 // Compile compiles a template for the browser or, with Options.SSR, for the server.
 func Compile[S Source](source S, opts Options) Result {
-	useDOM(&opts)
+	core.UseDOM(&opts)
 	return BaseCompile(source, opts)
 }
 
@@ -40,12 +27,12 @@ func Compile[S Source](source S, opts Options) Result {
 func BaseCompile[S Source](source S, opts Options) (result Result) {
 	defer diag.Recover(&result.Diagnostics, nil)
 	if opts.SSR || opts.Vapor {
-		useDOM(&opts)
+		core.UseDOM(&opts)
 	}
 	ast, parsed := any(source).(*AST)
 	var found diag.List
 	if !parsed {
-		ast, found = parse(any(source).(string), &opts)
+		ast, found = core.Parse(any(source).(string), &opts)
 	}
 	// A tree with errors is still transformed, so that all of them are reported at once.
 	if found = append(found, transform(ast, &opts)...); found.HasErrors() {
@@ -59,14 +46,14 @@ func BaseCompile[S Source](source S, opts Options) (result Result) {
 // Parse reads a template, or with Options.SFC a whole .vue file, by Vue's rules for HTML. There is a tree even with errors.
 func Parse(source string, opts Options) (ast *AST, diagnostics diag.List) {
 	defer diag.Recover(&diagnostics, nil)
-	useDOM(&opts)
-	return parse(source, &opts)
+	core.UseDOM(&opts)
+	return core.Parse(source, &opts)
 }
 
 // Transform runs the transforms that Compile would on a tree, in place.
 func Transform(ast *AST, opts Options) (diagnostics diag.List) {
 	defer diag.Recover(&diagnostics, ast.File)
-	useDOM(&opts)
+	core.UseDOM(&opts)
 	return transform(ast, &opts)
 }
 
@@ -77,17 +64,29 @@ func Generate(ast *AST, opts Options) (result Result) {
 }
 
 // RewriteExpression gives, as Code, one expression with its identifiers prefixed as a template's would be.
-func RewriteExpression(code string, opts Options) Result { return rewriteExpression(code, opts) }
+func RewriteExpression(code string, opts Options) Result {
+	return core.RewriteExpression(code, opts)
+}
 
 func transform(ast *AST, opts *Options) diag.List {
-	var target backend = vnodeBackend{}
-	run := transformForClient
-	if opts.SSR {
-		target, run = serverBackend{}, transformForServer
+	var target core.Backend = vnode.Backend{}
+	run := vnode.Transform
+	switch {
+	case opts.SSR:
+		target, run = ssr.Backend{}, ssr.Transform
+	case opts.Vapor:
+		target, run = vapor.Backend{}, vapor.Transform
 	}
-	c := newWalker(ast, opts, target)
-	if c.start() {
+	c := core.NewWalker(ast, opts, target)
+	if c.Start() {
 		run(c)
 	}
-	return c.diagnostics
+	return c.Diagnostics
+}
+
+func generate(ast *AST, opts *Options) Result {
+	if opts.IsVapor() {
+		return vapor.Generate(ast, opts)
+	}
+	return codegen.Generate(ast, opts)
 }

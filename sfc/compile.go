@@ -20,7 +20,7 @@ func Compile(source string, options Options) (result Result) {
 	if j.trees[0] != nil {
 		j.compileModule(&result)
 	}
-	result.File, result.ID = j.File, j.options.ID
+	result.File, result.ID, result.Vapor = j.File, j.options.ID, j.options.Vapor
 	result.Dependencies, result.Diagnostics = j.dependencies, j.problems
 	j.finish()
 	return result
@@ -72,9 +72,10 @@ func (j *job) fillDefaults() {
 	} else if !isValidID(o.ID) {
 		j.fail(diag.Span{}, `the scope id can have only letters, digits, "-" and "_"`)
 	}
-	if o.Vapor {
-		j.fail(diag.Span{}, noVapor)
+	if j.Vapor && j.hasOnlyPlainScript() {
+		j.fail(j.Script.start(), "a Vapor component needs <script setup>, not a plain <script> alone")
 	}
+	o.Vapor = j.Vapor || o.Vapor && !j.hasOnlyPlainScript()
 }
 
 // finish recycles the job. Nodes that a user's transform saw are left to the garbage collector: it may have kept them.
@@ -138,6 +139,7 @@ func (j *job) compileTemplate() *compiler.Result {
 		Slotted:          j.Slotted,
 		Production:       o.Production,
 		SSR:              o.SSR,
+		Vapor:            o.Vapor,
 		Inline:           j.inlines(),
 		SourceMap:        o.SourceMap,
 		FunctionName:     j.renderName(),

@@ -24,6 +24,9 @@ type Descriptor struct {
 	// AST is the parsed Template. It is nil if that has a src or is not HTML.
 	AST *compiler.AST
 
+	// Vapor says that the template or a script has the vapor attribute. A <script vapor> is a ScriptSetup.
+	Vapor bool
+
 	// CSSVars holds each expression that the styles give to v-bind(), once.
 	CSSVars []CSSVar
 	// Slotted says that a scoped style uses :slotted().

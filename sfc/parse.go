@@ -70,10 +70,10 @@ func (r *blockReader) refuse(n *compiler.Node, name, message string) {
 	}
 }
 
-const noVapor = "Vapor mode needs Vue 3.6, and this compiler's output is for Vue 3.5: remove the vapor attribute"
-
 func (r *blockReader) readBlock(n *compiler.Node) {
 	b := r.newBlock(n)
+	_, isVapor := b.Attr("vapor")
+	r.Vapor = r.Vapor || isVapor && (b.Type == "template" || b.Type == "script")
 	if _, hasSrc := b.Attr("src"); b.Type != "template" && !hasSrc && strings.TrimSpace(b.Content) == "" {
 		if b.Type == "script" {
 			r.emptyScriptLang = cmp.Or(r.emptyScriptLang, b.Lang)
@@ -83,18 +83,15 @@ func (r *blockReader) readBlock(n *compiler.Node) {
 	switch _, isSetup := b.Attr("setup"); {
 	case b.Type == "template":
 		r.refuse(n, "functional", "Vue 3 has no <template functional>: remove the attribute")
-		r.refuse(n, "vapor", noVapor)
 		if r.setOnly(&r.Template, b, n, "<template>") && b.isInlineHTML() {
 			r.AST = r.tree.Block(n)
 		}
-	case b.Type == "script" && isSetup:
-		r.refuse(n, "vapor", noVapor)
+	case b.Type == "script" && (isSetup || isVapor):
 		if b.Src != "" {
 			r.refuse(n, "src", "<script setup> cannot have a src: its macros mean nothing in another file")
 		}
 		r.setOnly(&r.ScriptSetup, b, n, "<script setup>")
 	case b.Type == "script":
-		r.refuse(n, "vapor", noVapor)
 		r.setOnly(&r.Script, b, n, "<script>")
 	case b.Type == "style":
 		r.refuse(n, "vars", "Vue 3 has no <style vars>: use v-bind() in the CSS")
@@ -184,3 +181,5 @@ func (d *Descriptor) hasScopedStyle() bool {
 	}
 	return false
 }
+
+func (d *Descriptor) hasOnlyPlainScript() bool { return d.Script != nil && d.ScriptSetup == nil }

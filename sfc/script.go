@@ -78,6 +78,8 @@ func (j *job) analyzeScript() {
 		ID:                o.ID,
 		Production:        o.Production,
 		SSR:               o.SSR && j.Template != nil, // otherwise nothing else would set the CSS variables
+		Vapor:             o.Vapor,
+		ForServer:         o.SSR,
 		Inline:            j.inlines(),
 		CustomElement:     o.CustomElement,
 		SourceMap:         o.SourceMap,

@@ -31,6 +31,7 @@ type TemplateOptions struct {
 
 	Production bool
 	SSR        bool
+	Vapor      bool // compile for Vapor mode, unless for SSR
 	SourceMap  bool
 
 	// Bindings come from CompileScript.
@@ -58,7 +59,7 @@ func compileTemplate(opts TemplateOptions) compiler.Result {
 	settings.SFC, settings.Module, settings.FunctionName = false, true, opts.FunctionName
 	settings.HoistStatic, settings.CacheHandlers = !opts.NoHoistStatic, !opts.NoCacheHandlers
 	settings.Bindings, settings.Inline = opts.Bindings, opts.Inline
-	settings.SSR, settings.SSRCSSVars = opts.SSR, opts.CSSVars
+	settings.SSR, settings.SSRCSSVars, settings.Vapor = opts.SSR, opts.CSSVars, opts.Vapor
 	settings.ScopeID, settings.NoSlotted, settings.AssetURLs = "", !opts.Slotted, nil
 	if opts.Scoped {
 		settings.ScopeID = "data-v-" + opts.ID

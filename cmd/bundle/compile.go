@@ -78,6 +78,7 @@ func (c *compileCommand) flags() *flagSet {
 	return &flagSet{command: "bundle compile", help: compileHelp, flags: []flag{
 		boolFlag("--json", &c.json),
 		boolFlag("--ssr", &c.options.SSR),
+		boolFlag("--vapor", &c.options.Vapor),
 		switchFlag("--inline-template", func(on bool) { c.options.SeparateRender = !on }),
 		customElementFlag(&c.options.Template.Compiler.IsCustomElement, &c.customElement),
 		{"--mode=", func(mode string) error {

@@ -133,3 +133,20 @@ func Class(v Value) string {
 	}
 	return strings.TrimSpace(strings.Join(names, " "))
 }
+
+// IsPlainStyle reports a :style that means the same when it is written out as the text of the attribute.
+func IsPlainStyle(v Value) bool {
+	object, isObject := v.(*Object)
+	if !isObject {
+		_, isText := v.(string)
+		return isText
+	}
+	for name, value := range object.all {
+		text, isText := value.(string)
+		_, isNumber := value.(float64)
+		if name == "" || strings.ContainsAny(name, ";:") || !isText && !isNumber || strings.Contains(text, ";") {
+			return false
+		}
+	}
+	return true
+}

@@ -106,3 +106,14 @@ func AttributeOfProperty(name string) string {
 	}
 	return ""
 }
+
+// NeedsAttribute reports an attribute whose DOM property is read-only, or takes values of another kind.
+func NeedsAttribute(tag, name string) bool {
+	switch name {
+	case "autocorrect", "draggable", "form", "spellcheck", "translate":
+		return true
+	case "width", "height":
+		return tag == "img" || tag == "video" || tag == "canvas" || tag == "source"
+	}
+	return name == "list" && tag == "input" || name == "type" && tag == "textarea" || name == "sandbox" && tag == "iframe"
+}

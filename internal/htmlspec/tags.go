@@ -57,3 +57,55 @@ func IsVoidTag(tag string) bool {
 	}
 	return false
 }
+
+// IsFormattingTag reports an element that HTML's parser opens again after its parent ends, unless it was closed.
+func IsFormattingTag(tag string) bool {
+	switch tag {
+	case "a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong",
+		"tt", "u":
+		return true
+	}
+	return false
+}
+
+// NeedsEndTag reports an element that the end tag of its parent does not close.
+func NeedsEndTag(tag string) bool {
+	switch tag {
+	case "button", "fieldset", "iframe", "noscript", "object", "script", "select", "style", "table", "template", "textarea", "title":
+		return true
+	}
+	return false
+}
+
+// IsInlineTag reports an element that flows with text.
+func IsInlineTag(tag string) bool {
+	switch tag {
+	case "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "br", "button", "canvas", "cite", "code",
+		"data", "datalist", "del", "dfn", "em", "embed", "i", "iframe", "img", "input", "ins", "kbd",
+		"label", "map", "mark", "meter", "noscript", "object", "output", "picture", "progress", "q", "ruby", "s",
+		"samp", "script", "select", "small", "span", "strong", "sub", "sup", "svg", "textarea", "time", "tt",
+		"u", "var", "video":
+		return true
+	}
+	return false
+}
+
+// IsBlockTag reports an element that the end tag of an inline parent does not close.
+func IsBlockTag(tag string) bool {
+	switch tag {
+	case "address", "article", "aside", "blockquote", "dd", "details", "dialog", "div", "dl", "dt", "fieldset", "figcaption",
+		"figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hgroup", "hr",
+		"li", "main", "menu", "nav", "ol", "p", "pre", "section", "table", "ul":
+		return true
+	}
+	return false
+}
+
+// HoldsRawText reports an element in whose content HTML's parser decodes no entities.
+func HoldsRawText(tag string) bool {
+	switch tag {
+	case "iframe", "noembed", "noframes", "noscript", "script", "style", "xmp":
+		return true
+	}
+	return false
+}

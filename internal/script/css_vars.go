@@ -20,9 +20,14 @@ func (c *Compiler) generateCSSVars(bindings *compiler.Bindings) {
 	if len(c.in.CSSVars) == 0 || c.in.SSR || c.diagnostics.HasErrors() {
 		return
 	}
-	c.helpers |= helperUseCSSVars
 	out := &c.cssVars
-	out.Write("_useCssVars(_ctx => ({")
+	if c.in.Vapor {
+		c.helpers |= helperUseVaporCSSVars
+		out.Write("_useVaporCssVars(_ctx => ({")
+	} else {
+		c.helpers |= helperUseCSSVars
+		out.Write("_useCssVars(_ctx => ({")
+	}
 	for _, v := range c.in.CSSVars {
 		value := compiler.RewriteExpression("("+v.Expr+")", compiler.Options{PrefixIdentifiers: true, Inline: true, Bindings: bindings})
 		for _, problem := range value.Diagnostics {

@@ -22,12 +22,14 @@ const (
 	helperMergeDefaults
 	helperMergeModels
 	helperDefineComponent
+	helperDefineVaporComponent
+	helperUseVaporCSSVars
 )
 
 // helperNames is in the order of the bits.
 var helperNames = [...]string{
 	"useModel", "useSlots", "useCssVars", "unref", "isRef", "withAsyncContext",
-	"createPropsRestProxy", "mergeDefaults", "mergeModels", "defineComponent",
+	"createPropsRestProxy", "mergeDefaults", "mergeModels", "defineComponent", "defineVaporComponent", "useVaporCssVars",
 }
 
 // writeHelperImports imports each helper under its name with an underscore, and goes on with the template's preamble.

@@ -17,6 +17,9 @@ func (c *Compiler) analyzePlain() {
 	}
 	if !c.exported.exists && c.in.Src == "" {
 		c.exported.epilogue, c.exported.isObject = "\nconst "+Main+" = {}", true
+		if c.in.Vapor {
+			c.exported.epilogue = "\nconst " + Main + " = { __vapor: true }"
+		}
 	}
 	c.generateCSSVars(nil)
 }

@@ -36,7 +36,9 @@ type Input struct {
 
 	ID            string
 	Production    bool
-	SSR           bool
+	SSR           bool // a render function for the server sets the CSS variables
+	ForServer     bool
+	Vapor         bool
 	Inline        bool // setup() returns the render function
 	CustomElement bool
 	SourceMap     bool
@@ -89,6 +91,7 @@ type state struct {
 	hasSlots       bool
 	isAsync        bool
 	hasAwait       bool
+	instanceNames  instanceNames
 }
 
 // A block is a parsed script. Its Program is nil if the file lacks it.

@@ -31,6 +31,7 @@ func (c *Compiler) analyzeSetup() {
 	c.publishBindings()
 	// As in Vue, styles do not see the props that types declare: they reach them through _ctx.
 	c.generateCSSVars(&c.bindings)
+	c.bindInstanceNames()
 	c.generateOptions()
 }
 

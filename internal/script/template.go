@@ -15,7 +15,7 @@ func (c *Compiler) analyzeTemplate() {
 	case c.in.Inline:
 	case root != nil && c.in.Language.TS && !c.in.ExposeAllImports:
 		// In TypeScript any import may be only a type, which setup() must not return.
-		c.exposeUsedImports(root)
+		usedByChildren(root, c.expose)
 	default:
 		for i := range c.imports.Entries {
 			c.imports.Entries[i].Value.exposed = true
@@ -32,29 +32,30 @@ func (c *Compiler) expose(name string) {
 	}
 }
 
-func (c *Compiler) exposeReferences(e *compiler.Expr) {
+func usedByExpr(e *compiler.Expr, use func(name string)) {
 	if e != nil && !e.Static {
-		e.References(c.expose)
+		e.References(use)
 	}
 }
 
-func (c *Compiler) exposeUsedImports(parent *compiler.Node) {
+// usedByChildren calls use for each name by which a template may mean a binding.
+func usedByChildren(parent *compiler.Node, use func(name string)) {
 	for _, n := range parent.Children {
 		if n.Type == compiler.Interpolation {
-			c.exposeReferences(n.Exp)
+			usedByExpr(n.Exp, use)
 		}
 		if n.Type != compiler.Element {
 			continue
 		}
 		if tag, _, _ := strings.Cut(n.Tag, "."); !compiler.IsNativeTag(tag) && !isTransition(tag) {
 			name := casing.Camelize(tag)
-			c.expose(name)
-			c.expose(casing.Capitalize(name))
+			use(name)
+			use(casing.Capitalize(name))
 		}
 		for _, p := range n.Props {
-			c.exposeUsedByProp(p)
+			usedByProp(p, use)
 		}
-		c.exposeUsedImports(n)
+		usedByChildren(n, use)
 	}
 }
 
@@ -62,24 +63,24 @@ func isTransition(tag string) bool {
 	return tag == "Transition" || tag == "transition" || tag == "TransitionGroup" || tag == "transition-group"
 }
 
-func (c *Compiler) exposeUsedByProp(p *compiler.Prop) {
+func usedByProp(p *compiler.Prop, use func(name string)) {
 	if !p.IsDirective {
 		if p.Name == "ref" {
-			c.expose(p.Value)
+			use(p.Value)
 		}
 		return
 	}
 	if !compiler.IsBuiltInDirective(p.Name) {
-		c.expose("v" + casing.Capitalize(casing.Camelize(p.Name)))
+		use("v" + casing.Capitalize(casing.Camelize(p.Name)))
 	}
-	c.exposeReferences(p.Arg)
+	usedByExpr(p.Arg, use)
 	switch {
 	case p.Loop != nil:
-		c.exposeReferences(p.Loop.Source)
+		usedByExpr(p.Loop.Source, use)
 	case p.Exp != nil:
-		c.exposeReferences(p.Exp)
+		usedByExpr(p.Exp, use)
 	case p.Name == "bind" && p.Arg != nil:
-		c.expose(casing.Camelize(p.Arg.Content))
+		use(casing.Camelize(p.Arg.Content))
 	}
 }
 

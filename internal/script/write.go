@@ -22,8 +22,18 @@ func (c *Compiler) generateOptions() {
 	c.models.Sort(js.CompareKeys)
 	c.generateProps()
 	c.generateEmits()
+	if c.makesDOM() && c.in.Template != nil && countRoots(c.in.Template) > 1 {
+		c.options.Write("\n  __multiRoot: true,")
+	}
+	if c.in.Language.TS && c.makesDOM() {
+		c.helpers |= helperDefineVaporComponent
+		return
+	}
 	if c.in.Language.TS {
 		c.helpers |= helperDefineComponent
+	}
+	if c.in.Vapor {
+		c.options.Write("\n  __vapor: true,")
 	}
 }
 
@@ -99,7 +109,11 @@ func (c *Compiler) writeOpening(out *splice.Buffer) (closing string) {
 	out.Write("\nconst " + Main + " = ")
 	switch {
 	case c.in.Language.TS:
-		out.Write("/*@__PURE__*/_defineComponent({")
+		if c.makesDOM() {
+			out.Write("/*@__PURE__*/_defineVaporComponent({")
+		} else {
+			out.Write("/*@__PURE__*/_defineComponent({")
+		}
 		if c.exported.exists {
 			out.Write("\n  ..." + scriptDefault + ",")
 		}
@@ -131,20 +145,33 @@ func (c *Compiler) writeSignature(out *splice.Buffer) {
 		out.Write("async ")
 	}
 	out.WriteAt("setup(__props", c.setup.Start)
-	switch expose := c.hasExpose || !c.in.Inline; {
-	case expose && c.emits.assigned:
-		out.Write(", { expose: __expose, emit: __emit }")
-	case expose:
-		out.Write(", { expose: __expose }")
-	case c.emits.assigned:
-		out.Write(", { emit: __emit }")
-	}
+	c.writeSetupContext(out)
 	out.Write(") {\n")
+	c.writeInstanceNames(out)
 	if !c.hasExpose && !c.in.Inline {
 		out.Write("__expose();\n") // a component is closed unless it says otherwise
 	}
 	if c.hasAwait {
 		out.Write("let __temp, __restore\n")
+	}
+}
+
+// writeSetupContext takes what is used out of setup()'s second parameter.
+func (c *Compiler) writeSetupContext(out *splice.Buffer) {
+	separator := ", { "
+	take := func(isUsed bool, member string) {
+		if isUsed {
+			out.Write(separator, member)
+			separator = ", "
+		}
+	}
+	take(c.hasExpose || !c.in.Inline, "expose: __expose")
+	take(c.emits.assigned, "emit: __emit")
+	take(c.instanceNames.emit && !c.emits.assigned, "emit: $emit")
+	take(c.instanceNames.attrs, "attrs: $attrs")
+	take(c.instanceNames.slots, "slots: $slots")
+	if separator == ", " {
+		out.Write(" }")
 	}
 }
 
@@ -169,12 +196,21 @@ func (c *Compiler) writeReturn(out *splice.Buffer, render *compiler.Result) {
 		out.Write("\nconst __returned__ = ")
 		c.writeExposed(out)
 		out.Write("\nObject.defineProperty(__returned__, '__isScriptSetup', { enumerable: false, value: true })\nreturn __returned__")
+	case render != nil && c.makesDOM() && c.isAsync:
+		out.Write("\nreturn () => {")
+		out.Join(render.Code, render.Mappings)
+		out.Write("\n}")
+	case render != nil && c.makesDOM():
+		out.Write("\n;")
+		out.Join(render.Code, render.Mappings)
 	case render != nil:
 		out.Write("\nreturn ")
 		out.Join(render.Code, render.Mappings)
 	case c.exported.hasRender:
 		out.Write("\nreturn ")
 		c.writeExposed(out)
+	case c.makesDOM():
+		out.Write("\nreturn []")
 	default:
 		out.Write("\nreturn () => {}")
 	}
