@@ -198,6 +198,7 @@ func (c *Compiler) typeResolver() *tstype.Resolver {
 		c.resolver = c.in.Types.Resolver(c.in.File,
 			tstype.Script{Program: c.script.program, Comments: c.script.comments},
 			tstype.Script{Program: c.setup.program, Comments: c.setup.comments})
+		c.resolver.Vapor = c.in.Vapor
 	}
 	return c.resolver
 }

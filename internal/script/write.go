@@ -209,8 +209,8 @@ func (c *Compiler) writeReturn(out *splice.Buffer, render *compiler.Result) {
 	case c.exported.hasRender:
 		out.Write("\nreturn ")
 		c.writeExposed(out)
-	case c.makesDOM():
-		out.Write("\nreturn []")
+	case c.makesDOM(): // as in Vue, where the statement for no template is left without its return
+		out.Write("\n;() => {}")
 	default:
 		out.Write("\nreturn () => {}")
 	}

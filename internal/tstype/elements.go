@@ -257,7 +257,11 @@ func (r *Resolver) mappedElements(t typ) (*elements, *failure) {
 	found := &elements{members: make([]member, 0, len(keys))}
 	for _, key := range keys {
 		inner := source.scope
-		if node.Right == nil {
+		switch {
+		case node.Right != nil:
+		case r.Vapor:
+			inner = t.scope.outsideGenerics()
+		default:
 			inner = t.scope.bind(name, t.literal(key))
 		}
 		// Vue takes "-?" for "?".

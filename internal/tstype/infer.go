@@ -106,6 +106,9 @@ func (r *Resolver) inferKind(t typ, keyOf bool) (types typeSet) {
 	if t.scope.source.ignores(node) {
 		return setOf(isUnknown)
 	}
+	if t.scope.isShallow && !keepsArguments(node) {
+		t.scope = t.scope.parent
+	}
 	switch node.Kind {
 	case js.TSKeyword:
 		return inferKeyword(node.Text, keyOf)
@@ -122,7 +125,7 @@ func (r *Resolver) inferKind(t typ, keyOf bool) (types typeSet) {
 	case js.TSTypeLiteral, js.TSInterfaceDeclaration:
 		return r.inferObject(t, keyOf)
 	case js.TSParenthesizedType:
-		return r.infer(t.with(node.Type), keyOf)
+		return r.infer(t.with(node.Type), keyOf && !r.asVapor())
 	case js.TSTypeOperator:
 		return r.infer(t.with(node.Type), node.Text == "keyof")
 	case js.TSUnionType, js.TSIntersectionType:
@@ -269,6 +272,8 @@ func (r *Resolver) inferIndexed(t typ, keyOf bool) (types typeSet) {
 func (r *Resolver) inferReference(t typ, keyOf bool) typeSet {
 	target, _ := r.reference(t)
 	switch {
+	case target.node.Is(js.TSTypeAliasDeclaration) && r.asVapor():
+		return r.inferAliasAsVapor(target, t, keyOf)
 	case target.node.Is(js.TSTypeAliasDeclaration):
 		return r.infer(r.instantiate(target, t), keyOf)
 	case target.found():

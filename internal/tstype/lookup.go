@@ -204,7 +204,9 @@ func (r *Resolver) exported(s *source, name string, in space) (typ, *failure) {
 		r.dependOn(b.route...)
 		r.dependOn(owner.file.Name)
 		if declared = owner.top.declared(); declared.exportedTypes[name] == nil {
-			return r.follow(owner, declared.imports[name], in)
+			t, failed := r.follow(owner, declared.imports[name], in)
+			t.isForwarded = true
+			return t, failed
 		}
 	}
 	if t := r.visible(pick(in, declared.exportedTypes, declared.exportedValues)[name]); t.found() {
@@ -320,7 +322,9 @@ func (r *Resolver) instantiate(target, reference typ) typ {
 	inner := &scope{source: target.scope.source, parent: target.scope, params: make([]binding, 0, len(node.TypeParams.List))}
 	for i, param := range node.TypeParams.List {
 		value := reference.argument(i)
-		if !value.found() && param.Right != nil {
+		if r.asVapor() {
+			value = r.argumentAsVapor(target, reference, param.Text, value)
+		} else if !value.found() && param.Right != nil {
 			value = inner.at(param.Right)
 		}
 		if value.found() {

@@ -10,8 +10,10 @@ import (
 type typ struct {
 	node  *js.Node
 	scope *scope
-	decl  *decl  // set if node was found by name
-	merge *merge // set, in place of node, for a member that several parts of a union or intersection declare
+	decl  *decl // set if node was found by name
+	// isForwarded says that "export *" led to a re-export of it, where Vue 3.6 loses its type arguments.
+	isForwarded bool
+	merge       *merge // set, in place of node, for a member that several parts of a union or intersection declare
 }
 
 func (t typ) found() bool { return t.scope != nil }
@@ -29,10 +31,11 @@ func (t typ) argument(i int) typ {
 
 // A scope is a file, a namespace, or the type parameters of one use of a generic type.
 type scope struct {
-	source *source
-	parent *scope
-	names  *names    // of a file or a namespace
-	params []binding // of a generic type
+	source    *source
+	parent    *scope
+	names     *names    // of a file or a namespace
+	params    []binding // of a generic type
+	isShallow bool      // see inferAliasAsVapor
 }
 
 type binding struct {

@@ -20,6 +20,9 @@ type Script struct {
 
 // A Resolver answers for one component. It is not safe for concurrent use.
 type Resolver struct {
+	// Vapor asks for the answers of Vue 3.6, which a Vapor component runs on.
+	Vapor bool
+
 	view *view
 	own  source
 

@@ -70,7 +70,7 @@ func DomComponent(tag string) Helper {
 
 func namespaceOf(tag string, parent *Node) Namespace {
 	switch {
-	case parent.Namespace != HTML && !holdsHTML(parent, tag):
+	case parent.Namespace != HTML && !HoldsHTML(parent, tag):
 		return parent.Namespace
 	case tag == "svg":
 		return SVG
@@ -80,8 +80,8 @@ func namespaceOf(tag string, parent *Node) Namespace {
 	return HTML
 }
 
-// holdsHTML reports whether a foreign element is a point at which HTML's rules apply again to a child.
-func holdsHTML(parent *Node, child string) bool {
+// HoldsHTML reports whether a foreign element is a point at which HTML's rules apply again to a child.
+func HoldsHTML(parent *Node, child string) bool {
 	switch parent.Tag {
 	case "foreignObject", "desc", "title":
 		return parent.Namespace == SVG

@@ -59,6 +59,8 @@ func (l *lowerer) adopt(e *core.Expr, form core.Syntax) *expr {
 		return nil
 	case e.Static:
 		return l.str(e.Content, e.Span)
+	case e.Has(core.IsAssetURL) && e.Content == `""`:
+		return l.str("", e.Span)
 	case e.Has(core.IsAssetURL):
 		return l.newExpr(exprVerbatim, l.codeOf(e), e.Span)
 	case e.Kind != core.SimpleExpression:

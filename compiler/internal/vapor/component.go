@@ -127,28 +127,27 @@ func animatesChildren(n *core.Node) bool {
 
 // checkTransition makes sure of a single child, and tells the transition if that is only hidden, never removed.
 func (l *lowerer) checkTransition(n *core.Node) {
-	if !rendersOneNode(n.Children) {
+	content := withoutFiller(n.Children)
+	if !rendersOneNode(content) {
 		l.Fail(&core.ErrTransition, core.SpanOfAll(n.Children))
 		return
 	}
-	child := n.Children[slices.IndexFunc(n.Children, func(child *core.Node) bool { return !child.IsFiller() })]
+	child := content[0]
 	if child.DirectiveWithValue("if") == nil && child.Directive("show") != nil {
 		n.Props = append(n.Props, &core.Prop{Name: "persisted"})
 	}
 }
 
-func rendersOneNode(children []*core.Node) bool {
-	found := false
-	for _, n := range children {
-		if n.IsFiller() {
-			continue
-		}
-		if n.DirectiveWithValue("for") != nil || n.Is(core.Template) && !rendersOneNode(n.Children) {
-			return false
-		}
-		found = true
-	}
-	return found && hasSingleRoot(children)
+func withoutFiller(nodes []*core.Node) []*core.Node {
+	return slices.DeleteFunc(slices.Clone(nodes), func(n *core.Node) bool {
+		return n.Type == core.Comment || n.Type == core.Text && core.IsBlank(n.Content)
+	})
+}
+
+func rendersOneNode(content []*core.Node) bool {
+	return len(content) > 0 && hasSingleRoot(content) && !slices.ContainsFunc(content, func(n *core.Node) bool {
+		return n.DirectiveWithValue("for") != nil || n.Is(core.Template) && !rendersOneNode(withoutFiller(n.Children))
+	})
 }
 
 // lowerSlots lowers a component's children. Those outside a <template v-slot> fill one slot together.

@@ -55,7 +55,7 @@ func (l *lowerer) addElementDirective(b *propsBuilder, dir *core.Prop) {
 
 func (l *lowerer) addBind(b *propsBuilder, dir *core.Prop) {
 	value := l.valueOf(dir)
-	if value.isBlank() && dir.Exp != nil {
+	if value.isBlank() && !value.isString() {
 		l.Fail(&core.ErrBindNoExp, dir.Span)
 		return
 	}

@@ -295,3 +295,20 @@ func (l *lowerer) inLiteral(text string) string {
 func (l *lowerer) asHTML(text string) string {
 	return l.inLiteral(l.Keep(htmlspec.AppendEscaped(l.Room(len(text)+16), text)))
 }
+
+// assignNamespaces knows an element of SVG or MathML by its tag alone, since a template is parsed apart from its parent.
+func assignNamespaces(parent *core.Node) {
+	for _, n := range parent.Children {
+		switch {
+		case n.Type != core.Element:
+			continue
+		case parent.Namespace != core.HTML && !core.HoldsHTML(parent, n.Tag):
+			n.Namespace = parent.Namespace
+		case htmlspec.IsSVGTag(n.Tag):
+			n.Namespace = core.SVG
+		case htmlspec.IsMathMLTag(n.Tag):
+			n.Namespace = core.MathML
+		}
+		assignNamespaces(n)
+	}
+}

@@ -33,6 +33,7 @@ func Transform(c *core.Walker) {
 		c.Extension = p
 	}
 	l := lowerer{Walker: c, exprMaker: exprMaker{c.Arena, p}, Arena: c.Arena, bindings: c.Bindings, taken: takenNumbers(c.Bindings)}
+	assignNamespaces(c.AST.Root)
 	p.root = p.blocks.New()
 	l.fill(p.root, &place{source: c.AST.Root, atRoot: true, isRightmost: true, isSingleRoot: true})
 	c.AST.Lowered = p
