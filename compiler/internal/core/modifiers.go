@@ -2,6 +2,8 @@ package core
 
 import (
 	"strings"
+
+	"github.com/esvue/esvue/internal/casing"
 )
 
 // EventModifiers are the modifiers of a v-on, by what applies them.
@@ -37,11 +39,12 @@ func (a *Arena) SortModifiers(modifiers []string, isStatic, isKeyboard bool) (so
 }
 
 // OptionSuffix gives what listener options add to the name of a handler's prop, such as "OnceCapture".
-func (a *Arena) OptionSuffix(modifiers EventModifiers) (suffix string) {
+func (a *Arena) OptionSuffix(modifiers EventModifiers) string {
+	suffix := a.Room(len("Passive") * len(modifiers.Options))
 	for _, option := range modifiers.Options {
-		suffix = a.Extend(suffix, a.Capitalized("", option))
+		suffix = casing.AppendCapitalized(suffix, option)
 	}
-	return suffix
+	return a.Keep(suffix)
 }
 
 // IsKeyboardEvent takes the name of a handler's prop, such as "onKeyup".
