@@ -59,7 +59,6 @@ const projectFlagsHelp = `  --mode=NAME               chooses the .env files, an
   --custom-element=GLOB     tags that are custom elements, such as ui-*; or, with ".vue" or "/",
                             files that become them (default: *.ce.vue)
   --sass-prelude=TEXT       put TEXT before each Sass block and file
-  --vapor                   compile for Vapor mode, but for files with only a plain <script>
   --inline-template=false   keep _sfc_render beside the script in production too`
 
 const compileHelp = `Print the module that each .vue file compiles to.
@@ -70,6 +69,7 @@ Usage:
 Flags:
   --mode=MODE               production (the default) or development
   --ssr                     compile for rendering on a server
+  --vapor                   compile for Vapor mode, but for files with only a plain <script>
   --inline-template=false   keep _sfc_render beside the script in production too
   --custom-element=GLOB     tags that are custom elements, such as ui-*; or, with ".vue" or "/",
                             files that become them (default: *.ce.vue)

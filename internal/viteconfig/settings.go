@@ -114,6 +114,7 @@ type Vue struct {
 	Components       string  // a regular expression for the files that are components; "" for .vue files
 	Excluded         *Filter // the files among those that are not; nil for none
 	CustomElements   *Filter // nil for the default
+	Vapor            bool
 	SeparateRender   bool
 	PropsDestructure string // "", "false" or "error"
 	GlobalTypeFiles  []string

@@ -276,6 +276,7 @@ func (c *Config) takeServer() {
 func (c *Config) takeVue() {
 	o, s := &c.Options.Vue, c.vite.Vue
 	fill(&o.Filter, s.Components)
+	fill(&o.Vapor, s.Vapor)
 	fill(&o.SeparateRender, s.SeparateRender)
 	if o.Exclude == nil {
 		o.Exclude = c.matcher(s.Excluded)

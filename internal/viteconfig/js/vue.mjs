@@ -18,7 +18,7 @@ export function vueOf(config, api, define, report) {
   refuseOthers(report, "plugin-vue's template.compilerOptions", compiler, 'isCustomElement whitespace delimiters comments hoistStatic cacheHandlers expressionPlugins')
   refuseOthers(report, "plugin-vue's script", script, 'propsDestructure globalTypeFiles babelParserPlugins defineModel hoistStatic fs')
   refuseOthers(report, "plugin-vue's style", options.style, 'trim')
-  refuseOthers(report, "plugin-vue's features", features, 'optionsAPI prodDevtools prodHydrationMismatchDetails propsDestructure customElement componentIdGenerator')
+  refuseOthers(report, "plugin-vue's features", features, 'optionsAPI prodDevtools prodHydrationMismatchDetails propsDestructure customElement componentIdGenerator vapor')
   refuse(report, { "plugin-vue's reactivityTransform": options.reactivityTransform, "plugin-vue's compiler": api?.hasOtherCompiler })
   if (features.componentIdGenerator) report.warnings.push("plugin-vue's features.componentIdGenerator is not applied: scope ids are esvue's own")
 
@@ -30,6 +30,7 @@ export function vueOf(config, api, define, report) {
     components: include.length ? ['\\.vue$', ...include].join('|') : '',
     excluded: filterOf(listOf(exclude).length ? exclude : null, process.cwd()),
     customElements: filterOf(elements === true ? [] : elements === false ? { exclude: /^/ } : elements, config.root),
+    vapor: Boolean(features.vapor),
     separateRender: options.inlineTemplate === false || define.__VUE_PROD_DEVTOOLS__ === 'true',
     propsDestructure: destructure === true ? '' : String(destructure),
     globalTypeFiles: script.globalTypeFiles?.map((/** @type {string} */ file) => path.resolve(file)),
