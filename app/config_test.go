@@ -292,10 +292,6 @@ export default { plugins: [vue({ exclude: '**/Text.vue', `+options+` }), text] }
 		t.Errorf("the excluded file did not reach the other plugin:\n%s", code)
 	}
 	wantError(t, configure("compiler: { ...compiler, parse() {} }"), "plugin-vue's compiler is not supported")
-	warnings := Build(configure("features: { componentIdGenerator: 'filepath' }")).Warnings
-	if !strings.Contains(messages.List(warnings).Error(), "componentIdGenerator is not applied") {
-		t.Errorf("got the warnings %v", warnings)
-	}
 }
 
 func TestInlineScriptsAndStylesMeetThePlugins(t *testing.T) {

@@ -58,7 +58,7 @@ func open(ctx context.Context, options Options, dev *pipeline.DevStages) (_ *Pro
 	}
 	p := &Project{config: c, warnings: slices.Clip(c.Warnings)}
 	p.life, p.end = context.WithCancelCause(ctx)
-	p.pages = page.New(pipeline.New(p.life, c, *cmp.Or(dev, &pipeline.DevStages{})))
+	p.pages = page.New(p.life, c, *cmp.Or(dev, &pipeline.DevStages{}))
 	p.configFiles = slices.Concat(c.Files, p.pages.ConfigFiles())
 	p.stopProcesses = sync.OnceFunc(func() {
 		p.pages.Close()

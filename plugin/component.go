@@ -110,6 +110,9 @@ func (b *build) compile(m *Module) (*compiled, []string) {
 			return template.load(b, m, block)
 		},
 	}
+	if b.ComponentID != nil {
+		options.ID = b.ComponentID(options.Name, m.Code)
+	}
 	if project := b.packages.In(b.root); project != nil {
 		options.Project = project.Name
 	}

@@ -34,6 +34,10 @@ type Options struct {
 	// HMR gives each component an __hmrId and a record in Vue's hot-update runtime, and fills Component.Hashes.
 	HMR bool
 
+	// ComponentID gives a component, by its path from Root and its source, its scope id without "data-v-". Hot updates need
+	// one that does not depend on the source. The default is a hash.
+	ComponentID func(name, source string) string
+
 	// Template holds the template compiler's options, and the caller's own transforms.
 	Template sfc.TemplateSettings
 

@@ -22,6 +22,12 @@ type ModuleOptions struct {
 	// LocalsConvention spells the exported names: "camelCase", "dashes" and "all" add spellings to the names as
 	// written, and "camelCaseOnly" and "dashesOnly" replace them.
 	LocalsConvention string
+	// ExportName, in place of LocalsConvention, returns the name under which a local is exported.
+	ExportName func(local, scoped, file string) string
+	// Exported is told what each file exports.
+	Exported func(file string, exports []Export)
+	// GlobalFile says which files are as with Global.
+	GlobalFile func(file string) bool
 	// Global makes names global unless they are marked with :local.
 	Global bool
 	// ExportGlobals exports global classes and ids too.
@@ -56,6 +62,11 @@ func newModule(s *sheet, graph *moduleGraph) *module {
 		sheet: s, ModuleOptions: s.options.Module, graph: graph,
 		values: map[string]string{}, imported: map[string]string{}, exports: map[string][]string{},
 		sources: map[string]map[string][]string{},
+	}
+	if m.GlobalFile != nil && m.GlobalFile(s.file.Name) {
+		global := *m.ModuleOptions
+		global.Global = true
+		m.ModuleOptions = &global
 	}
 	// What scoping and v-bind() make of the same text differs between components, so their names must too.
 	salt := ""
@@ -92,13 +103,20 @@ func (m *module) exportList() []Export {
 	index := make(map[string]int, len(m.order))
 	for _, written := range m.order {
 		value := strings.Join(m.exports[written], " ")
-		for _, name := range spellings(written, m.LocalsConvention) {
+		names := spellings(written, m.LocalsConvention)
+		if m.ExportName != nil {
+			names = []string{m.ExportName(written, value, m.file.Name)}
+		}
+		for _, name := range names {
 			if i, known := index[name]; known {
 				list[i].Value = value
 			} else {
 				index[name], list = len(list), append(list, Export{name, value})
 			}
 		}
+	}
+	if m.Exported != nil {
+		m.Exported(m.file.Name, list)
 	}
 	return list
 }

@@ -35,25 +35,26 @@ func Files(dir, mode string) []string {
 	return []string{base, base + ".local", base + "." + mode, base + "." + mode + ".local"}
 }
 
-// Load reads the files of a mode in dir, or none if dir is empty. The process's environment overrides them.
+// Load reads the files of a mode in dir, or none if dir is empty. The process's environment overrides them,
+// with the added entries, such as "A=b".
 // Without prefixes, "VITE_" is the public one. An error in a file is a diag.Diagnostic, which shows none of its values.
-func Load(dir, mode string, prefixes []string) (Env, error) {
+func Load(dir, mode string, prefixes []string, added ...string) (Env, error) {
 	if prefixes == nil {
 		prefixes = []string{"VITE_"}
 	}
 	if slices.Contains(prefixes, "") {
 		return Env{}, errors.New("an empty env prefix would publish every variable, secrets included")
 	}
-	return LoadAny(dir, mode, prefixes)
+	return LoadAny(dir, mode, prefixes, added...)
 }
 
 // LoadAny is Load for a config's own use, where an empty prefix asks for every variable.
-func LoadAny(dir, mode string, prefixes []string) (Env, error) {
+func LoadAny(dir, mode string, prefixes []string, added ...string) (Env, error) {
 	if mode == "local" {
 		return Env{}, errors.New(`a mode cannot be called "local", since .env.local is read in every mode`)
 	}
 	vars := variables{byName: map[string]variable{}, process: map[string]string{}}
-	for _, entry := range os.Environ() {
+	for _, entry := range append(os.Environ(), added...) {
 		name, value, _ := strings.Cut(entry, "=")
 		vars.process[name] = value
 	}

@@ -1,12 +1,15 @@
 package pipeline
 
 import (
+	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/resolve"
 	"github.com/esvue/esvue/internal/expand"
 	"github.com/esvue/esvue/internal/loaders"
+	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/plugin"
 )
@@ -48,6 +51,13 @@ func (p *Pipeline) expand(module *plugin.Module) error {
 
 func (p *Pipeline) expandAsset(module *plugin.Module, specifier string) (string, error) {
 	url, file, err := p.ReferenceURL(specifier, module.Path, asset.InlineIfSmall)
+	if url == "" && err == nil && paths.IsRelativeImport(specifier) && !strings.HasSuffix(specifier, "/") {
+		// Unlike a URL in a sheet or a page, this one may lack its extension.
+		if found := p.FindFile(specifier, module.Path, resolve.URL); found.Path != "" && asset.Stem(filepath.Base(found.Path)) == path.Base(specifier) {
+			file = found.Path
+			url, err = p.Assets.URL(file, "", asset.InlineIfSmall)
+		}
+	}
 	if file != "" {
 		module.WatchFiles = append(module.WatchFiles, file)
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -65,6 +66,10 @@ func (p *Pipeline) loaderOf(file string) api.Loader {
 	}
 	if preprocess.LangOf(file) != "" {
 		return api.LoaderCSS
+	}
+	// A script may have an extension of the project's own choice, or none.
+	if extension := filepath.Ext(file); extension == "" || extension != ".vue" && slices.Contains(p.Config.Extensions, extension) {
+		return cmp.Or(loaders.OfFile(file), api.LoaderJS)
 	}
 	return loaders.OfFile(file)
 }

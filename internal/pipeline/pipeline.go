@@ -56,11 +56,11 @@ type DevStages struct {
 }
 
 // New returns the pipeline of a project, which fails all work once ctx has ended. The caller must Close it.
-func New(ctx context.Context, c *config.Config, dev DevStages) *Pipeline {
+func New(ctx context.Context, c *config.Config, dev DevStages, builtIn ...plugin.Plugin) *Pipeline {
 	s := &shared{Config: c, Assets: asset.NewStore(c), ctx: ctx, dev: dev, styles: preprocess.New(c.Styles)}
 	s.styles.Warm()
 	s.forgetDisk()
-	p := s.newPipeline(c.ModulePlugins(false), nil)
+	p := s.newPipeline(slices.Concat(c.ModulePlugins(false), builtIn), nil)
 	c.ConnectPlugins(p)
 	return p
 }

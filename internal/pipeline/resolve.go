@@ -104,8 +104,7 @@ func (p *Pipeline) resolveFile(request plugin.Import) (plugin.Resolved, error) {
 	if p.Config.Esbuild.Platform == api.PlatformNode && resolve.IsNodeBuiltin(specifier) {
 		return plugin.Resolved{ID: specifier, External: true}, nil
 	}
-	_, importer, _ := p.locate(request.Importer)
-	found := files.Resolve(specifier, withoutQuery(importer), kindOf(request.Kind))
+	found := files.Resolve(specifier, p.importerFile(request), kindOf(request.Kind))
 	switch {
 	case found.Disabled:
 		return plugin.Resolved{ID: emptyPrefix + specifier}, nil
@@ -115,11 +114,35 @@ func (p *Pipeline) resolveFile(request plugin.Import) (plugin.Resolved, error) {
 		return plugin.Resolved{}, nil
 	}
 	resolved := plugin.Resolved{ID: filepath.ToSlash(found.Path) + found.Suffix}
-	// A style sheet is imported for its effect, whatever package.json says.
-	if !files.HasSideEffects(found.Path) && preprocess.LangOf(found.Path) == "" {
+	if !p.hasSideEffects(found.Path) {
 		resolved.SideEffects = api.SideEffectsFalse
 	}
 	return resolved, nil
+}
+
+// hasSideEffects reports whether a file stays in the bundle though none of its exports is used. A style sheet is imported
+// for its effect, whatever package.json says, but a CSS module only for its names.
+func (p *Pipeline) hasSideEffects(file string) bool {
+	if preprocess.LangOf(file) == "" {
+		return p.Files().HasSideEffects(file)
+	}
+	return !p.isCSSModule(file) || p.Config.Dev || p.Config.BuildsEntries()
+}
+
+// importerFile returns the file that an import starts from, or "" for the root. A virtual module whose id is a path
+// imports its neighbours from there, and packages from the root.
+func (p *Pipeline) importerFile(request plugin.Import) string {
+	namespace, file, _ := p.locate(request.Importer)
+	if namespace == "file" {
+		return file
+	}
+	if file, _, _ = strings.Cut(file, "?"); paths.IsRelativeImport(request.Specifier) || paths.Within(p.Config.Root, filepath.Clean(file)) {
+		return file
+	}
+	if filepath.IsAbs(file) && p.Files().Packages.Around(filepath.Dir(file)) != nil {
+		return file // as that of another package of a workspace
+	}
+	return ""
 }
 
 // staysImport reports whether an import names a package in a build that leaves those to Node.
@@ -134,15 +157,6 @@ func (p *Pipeline) staysImport(request plugin.Import, found resolve.Result) bool
 	name, _ := packagejson.Split(specifier)
 	isOwnFile := found.Path != "" && p.Files().Packages.Installed(name, p.Config.Root) == nil && !paths.InNodeModules(found.Path)
 	return found.Path != "" && !isOwnFile && preprocess.LangOf(found.Path) == ""
-}
-
-// withoutQuery takes the query off the id of a virtual module that lies in a folder.
-func withoutQuery(id string) string {
-	at := strings.LastIndexByte(id, '?')
-	if at < 0 || !strings.Contains(id[at:], "=") {
-		return id
-	}
-	return id[:at]
 }
 
 func kindOf(kind api.ResolveKind) resolve.Kind {
@@ -162,6 +176,9 @@ func (p *Pipeline) resolvePublic(specifier string) plugin.Resolved {
 	name, suffix := urls.Split(specifier)
 	if file, ok := p.Assets.PublicFile(name); ok && urls.Query(suffix).Has("raw") {
 		return plugin.Resolved{ID: filepath.ToSlash(file) + "?raw"}
+	}
+	if file, ok := p.Assets.PublicFile(name); ok && urls.Query(suffix).Has("inline") && preprocess.LangOf(file) == "" {
+		return plugin.Resolved{ID: filepath.ToSlash(file) + "?url&inline"}
 	}
 	if _, ok := p.Assets.PublicURL(specifier); ok {
 		return plugin.Resolved{ID: publicPrefix + specifier, SideEffects: api.SideEffectsFalse}

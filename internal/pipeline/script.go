@@ -1,9 +1,14 @@
 package pipeline
 
 import (
+	"strings"
+
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/decorators"
 	"github.com/esvue/esvue/internal/loaders"
+	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/splice"
 	"github.com/esvue/esvue/plugin"
 )
 
@@ -21,8 +26,12 @@ func (p *Pipeline) compileScript(module *plugin.Module) error {
 		Loader: module.Loader, Sourcefile: module.Path, Charset: api.CharsetUTF8, TsconfigRaw: build.TsconfigRaw,
 		JSX: build.JSX, JSXFactory: build.JSXFactory, JSXFragment: build.JSXFragment, JSXImportSource: build.JSXImportSource,
 	}
-	if own := p.Files().TsconfigFor(module.Path); own != nil && !p.Config.OneTsconfig {
+	own := p.Files().TsconfigFor(module.Path)
+	if own != nil && !p.Config.OneTsconfig {
 		options.TsconfigRaw = own.Emit
+	}
+	if own != nil && own.DecoratorMetadata && strings.Contains(module.Code, "@") {
+		applyEdits(module, decorators.AddMetadata(module.Code, loaders.Syntax(module.Loader)))
 	}
 	switch isWanted := p.isWanted(module.ID(), plugin.BeforeVue); {
 	case module.Loader == api.LoaderTSX && isWanted && p.Config.JSXPlugin:
@@ -55,4 +64,17 @@ func compile(module *plugin.Module, options api.TransformOptions) {
 	if module.WantsMap {
 		module.Maps = append(module.Maps, string(result.Map))
 	}
+}
+
+// applyEdits changes a module's code, and keeps its source map true.
+func applyEdits(module *plugin.Module, edits *splice.Editor) {
+	if !edits.Edited() {
+		return
+	}
+	edited, mappings := edits.Apply(module.WantsMap)
+	if module.WantsMap {
+		source := sourcemap.Source{Name: module.Path, Text: module.Code}
+		module.Maps = append(module.Maps, string(sourcemap.Encode(edited, mappings, source)))
+	}
+	module.Code = edited
 }

@@ -49,7 +49,7 @@ func (p *Pipeline) compileStyle(module *plugin.Module) error {
 		return err
 	}
 	options := sfc.StyleOptions{Filename: module.Path, Source: module.Code, Production: p.Config.Production}
-	if strings.HasSuffix(asset.Stem(file), ".module") {
+	if p.isCSSModule(file) {
 		options.Modules = p.moduleOptions(module)
 	}
 	style := sfc.CompileStyle(options)
@@ -60,9 +60,16 @@ func (p *Pipeline) compileStyle(module *plugin.Module) error {
 	return report(module, style.Diagnostics)
 }
 
+func (p *Pipeline) isCSSModule(file string) bool {
+	return strings.HasSuffix(asset.Stem(file), ".module") && !p.Config.NoCSSModules
+}
+
 // Preprocess turns a module into plain CSS without @import rules, or a template into HTML.
 func (p *Pipeline) Preprocess(module *plugin.Module, language string) error {
 	source := preprocess.Source{Path: module.Path, Lang: language, Text: module.Code, InlineImports: true}
+	if module.Block == nil {
+		source.Query = module.Suffix
+	}
 	if !filepath.IsAbs(source.Path) {
 		source.Path = filepath.Join(p.Config.Root, asset.SafeName(source.Path))
 	}
@@ -96,16 +103,20 @@ func (p *Pipeline) Preprocess(module *plugin.Module, language string) error {
 	return report(module, result.Diagnostics)
 }
 
-// resolveForTools answers preprocessors, which try many names for each import.
+// resolveForTools answers preprocessors, which try many names for each import, and find packages themselves.
 func (p *Pipeline) resolveForTools(specifier, importer string) string {
 	if file, ok := p.Assets.PublicFile(specifier); ok && strings.HasPrefix(specifier, "/") {
 		return file
 	}
-	found := p.FindFile(specifier, importer, resolve.Style).Path
-	if preprocess.LangOf(found) == "" && filepath.Ext(found) != filepath.Ext(specifier) {
-		return "" // such as a package's script
+	if target, alias := p.Config.ApplyAliases(specifier); alias != nil {
+		return cmp.Or(p.Files().Resolve(target, importer, resolve.Style).Path, p.Files().Resolve(target, importer, resolve.Import).Path)
 	}
-	return found
+	for _, candidate := range p.Files().TsconfigFor(importer).Candidates(specifier) {
+		if found := p.Files().Resolve(candidate, importer, resolve.Import); found.Path != "" {
+			return found.Path
+		}
+	}
+	return ""
 }
 
 func (p *Pipeline) moduleOptions(module *plugin.Module) *sfc.ModuleOptions {

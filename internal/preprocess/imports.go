@@ -126,9 +126,10 @@ type inliner struct {
 
 // A piece is generated text, or a part of one file with its mappings.
 type piece struct {
-	text     string
-	mappings []sourcemap.Mapping
-	source   sourcemap.Source
+	text       string
+	mappings   []sourcemap.Mapping
+	source     sourcemap.Source
+	start, end int32 // in source
 }
 
 func (j *job) inlineImports() error {
@@ -139,8 +140,33 @@ func (j *job) inlineImports() error {
 	if err := in.add(sourcemap.Source{Name: j.source.Path, Text: j.code}, "", ""); err != nil || len(in.seen) == 0 {
 		return err
 	}
-	j.advance(joinPieces(append([]piece{{text: strings.Join(in.kept, "\n")}}, in.pieces...)))
+	pieces := append([]piece{{text: strings.Join(in.kept, "\n")}}, in.pieces...)
+	if j.runner.postCSS() == nil {
+		j.advance(joinPieces(pieces))
+		return nil
+	}
+	for _, p := range pieces {
+		j.parts = append(j.parts, p.part())
+	}
 	return nil
+}
+
+// part returns a piece for PostCSS. Blanks put its text on the line and column where it is in its file.
+func (p piece) part() part {
+	switch {
+	case p.source.Name != "":
+		before := p.source.Text[:p.start]
+		blanks := strings.Repeat("\n", strings.Count(before, "\n")) + strings.Repeat(" ", len(before)-strings.LastIndexByte(before, '\n')-1)
+		if text := p.source.Text[p.start:p.end]; strings.TrimSpace(text) != "" {
+			return part{File: p.source.Name, Text: blanks + text}
+		}
+		return part{}
+	case strings.HasSuffix(p.text, "{"):
+		return part{Opens: strings.TrimSuffix(p.text, "{")}
+	case strings.HasPrefix(p.text, "}"):
+		return part{Closes: len(p.text)}
+	}
+	return part{Text: p.text}
 }
 
 // add appends a sheet. wrappers tells its conditions from others, and conditions are those of the nearest @import.
@@ -156,7 +182,7 @@ func (in *inliner) add(sheet sourcemap.Source, wrappers, conditions string) erro
 	write := func(start, end int32) piece {
 		out := splice.Buffer{Mapped: in.source.SourceMap}
 		e.Write(&out, start, end)
-		return piece{string(out.Bytes), out.Mappings, sheet}
+		return piece{string(out.Bytes), out.Mappings, sheet, start, end}
 	}
 	at := int32(0)
 	for _, rule := range rules {

@@ -29,6 +29,7 @@ type job struct {
 
 	code    string
 	origin  *sourcemap.Map // of code; nil while code is the source's text, or if no map is wanted
+	parts   []part         // code with its imports, if PostCSS is to join them
 	blurred bool           // a problem was found in generated code, with no map to trace it
 
 	mu     sync.Mutex // tools call back from other goroutines

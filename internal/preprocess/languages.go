@@ -14,8 +14,11 @@ import (
 // preprocess runs the tool of the source's language.
 func (j *job) preprocess() error {
 	lang := j.source.Lang
-	if isPlain(lang) || lang == "sss" {
+	if isPlain(lang) {
 		return nil
+	}
+	if lang == "sss" {
+		return j.call(j.runner.node, "sugarss", map[string]any{}, nil)
 	}
 	language := j.runner.options.Config.Languages[lang]
 	if prelude := j.runner.options.SassPrelude; prelude != "" && (lang == "scss" || lang == "sass") {

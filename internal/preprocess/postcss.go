@@ -9,6 +9,7 @@ import (
 
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/node"
+	"github.com/esvue/esvue/internal/splice"
 )
 
 // A postCSSConfig says where PostCSS's plugins and options come from: a handle, a program, or a file of data.
@@ -97,21 +98,42 @@ func (f *finder) workspaceRoot() string {
 }
 
 func (j *job) postCSS() error {
-	config, sugar := j.runner.postCSS(), j.source.Lang == "sss"
-	if config == nil && !sugar {
+	config := j.runner.postCSS()
+	if config == nil {
 		return nil
 	}
-	if config != nil && config.broken != nil {
+	if config.broken != nil {
 		return config.broken
 	}
 	// Plugins keep state by file name, so each block needs its own.
-	from := j.source.Path
-	if j.source.File != nil && LangOf(from) == "" {
+	from := j.source.Path + j.source.Query
+	if j.source.File != nil && LangOf(j.source.Path) == "" {
 		from += fmt.Sprintf("?vue&type=style&at=%d&lang.css", j.source.Offset)
 	}
-	err := j.call(j.runner.node, "postcss", map[string]any{"config": config, "from": from, "sugar": sugar}, nil)
-	if thrown, ok := errors.AsType[*node.Error](err); ok && config != nil && config.Program != nil && thrown.File == config.Path {
+	err := j.call(j.runner.node, "postcss", map[string]any{"config": config, "from": from, "parts": j.parts}, node.Handlers{"rebase": node.Typed(j.rebaseValues)})
+	if thrown, ok := errors.AsType[*node.Error](err); ok && config.Program != nil && thrown.File == config.Path {
 		return config.Program.Trace(err)
 	}
 	return err
+}
+
+// A part is some of a sheet with @import rules, for PostCSS to join: text from one file, the start of an at-rule that
+// wraps an import, or the end of some of those.
+type part struct {
+	File   string `json:"file"`
+	Text   string `json:"text"`
+	Opens  string `json:"opens"`
+	Closes int    `json:"closes"`
+}
+
+// rebaseValues makes the URLs in values from other files right for the job's own. That waits for PostCSS's plugins,
+// which read them from where they were written, and may write more.
+func (j *job) rebaseValues(values []importedFile) ([]string, error) {
+	rebased := make([]string, len(values))
+	for i, value := range values {
+		editor := splice.Editor{Source: value.Text}
+		j.rebase(&editor, value.Path)
+		rebased[i], _ = editor.Apply(false)
+	}
+	return rebased, nil
 }

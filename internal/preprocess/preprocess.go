@@ -60,6 +60,9 @@ type Source struct {
 	Lang string // "css", "scss", "sass", "less", "styl", "stylus", "pug"…; "" is CSS
 	Text string
 
+	// Query is that of a file's import, which PostCSS plugins are shown.
+	Query string
+
 	// File and Offset say where a block's Text begins, for diagnostics. File is nil when Text is the whole file.
 	File   *diag.File
 	Offset int32

@@ -25,11 +25,8 @@ type Config struct {
 	// Emit is the text of a config that extends nothing, with the options that change what TypeScript compiles to.
 	Emit string
 
-	// Backslashes says that a path in it, or in a config that it extends, has one. esbuild takes those only on Windows.
-	Backslashes bool
-
-	// Blank says that its file holds nothing but comments and space, which TypeScript takes and esbuild does not.
-	Blank bool
+	// DecoratorMetadata says that it has both experimentalDecorators and emitDecoratorMetadata.
+	DecoratorMetadata bool
 
 	// Sources holds Path and each file that it extends, for watching.
 	Sources []string

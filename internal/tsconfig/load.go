@@ -61,7 +61,6 @@ func (c *Cache) load(path string) *Config {
 	config := &Config{Path: path}
 	l := loader{c, config, filepath.Dir(path), map[string]setting{}, map[string]setting{}, map[string]bool{}}
 	l.gather(path)
-	config.Blank = c.document(path).root.Kind() == 0 && len(config.Errors) == 0
 	l.readOptions()
 	l.readFileSets()
 	for _, reference := range c.document(path).root.Get("references").List() {
@@ -158,7 +157,6 @@ func (c *Cache) configAt(path string) string {
 
 // slashed takes a backslash as a separator on every system, as TypeScript does.
 func (l *loader) slashed(path string) string {
-	l.config.Backslashes = l.config.Backslashes || strings.Contains(path, `\`)
 	return strings.ReplaceAll(path, `\`, "/")
 }
 
@@ -208,6 +206,7 @@ func (l *loader) readOptions() {
 	c.ModuleResolution = strings.ToLower(l.options["moduleResolution"].Text())
 	c.Target = strings.ToLower(l.options["target"].Text())
 	c.Emit = l.emitOptions()
+	c.DecoratorMetadata = l.options["experimentalDecorators"].Kind() == 't' && l.options["emitDecoratorMetadata"].Kind() == 't'
 	c.CustomConditions = l.options["customConditions"].Strings()
 	c.RootDirs = l.paths(l.options["rootDirs"])
 	if base := l.options["baseUrl"]; base.Kind() == '"' {

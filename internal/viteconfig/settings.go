@@ -9,8 +9,9 @@ import (
 // js/settings.mjs fills them in.
 type Settings struct {
 	Root, Mode        string
-	Base              string // "" if not set
-	PublicDir, EnvDir string // "" if there is none
+	Base              string   // "" if not set
+	PublicDir, EnvDir string   // "" if there is none
+	AddedEnv          []string // what the config has put in its environment, as "A=b"
 	EnvPrefix         []string
 	Define            map[string]string
 	AssetsInclude     *Filter // nil if not set
@@ -62,6 +63,10 @@ type CSSModules struct {
 	ScopedName                   string      // generateScopedName, if that is text
 	Rename                       node.Handle // the same, if it is a function
 	Global                       bool        // scopeBehaviour is "global"
+	Off                          bool        // css.modules is false
+	ExportName                   node.Handle // localsConvention, if that is a function
+	Exported                     node.Handle // getJSON, for a file and a list of classes
+	GlobalFiles                  *Filter     // globalModulePaths; nil for none
 	ExportGlobals                bool
 }
 
@@ -119,6 +124,8 @@ type Vue struct {
 	PropsDestructure string // "", "false" or "error"
 	GlobalTypeFiles  []string
 	JSXPlugin        bool // the config has Vue's JSX plugin
+
+	ComponentID node.Handle // features.componentIdGenerator: (path from the root, source) to an id
 
 	IsCustomElement                node.Handle
 	PreserveWhitespace             bool

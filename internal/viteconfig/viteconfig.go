@@ -41,7 +41,8 @@ type Options struct {
 	Check func(path, text string) error
 
 	// LoadEnv returns the variables of a mode's .env files in dir, and of the process, that have one of the prefixes.
-	LoadEnv func(mode, dir string, prefixes []string) (map[string]string, error)
+	// added is what the config has put in its environment.
+	LoadEnv func(mode, dir string, prefixes, added []string) (map[string]string, error)
 }
 
 // Overrides are settings that the caller has made. Each may be zero.
@@ -120,10 +121,10 @@ func Load(options Options) (*Config, error) {
 func (c *Config) Diagnose(err error) diag.Diagnostic { return c.Plugins.program.Trace(err) }
 
 func (o Options) loadEnv(args struct {
-	Mode, Dir string
-	Prefixes  []string
+	Mode, Dir       string
+	Prefixes, Added []string
 }) (map[string]string, error) {
-	return o.LoadEnv(args.Mode, args.Dir, args.Prefixes)
+	return o.LoadEnv(args.Mode, args.Dir, args.Prefixes, args.Added)
 }
 
 // standIn replaces the packages whose work esvue does itself: that captures their options and saves loading them.

@@ -43,6 +43,7 @@ type Config struct {
 	LiteralAbsoluteURLs bool           // a template's absolute URLs do not become imports
 	OneTsconfig         bool           // the caller gave one for all files
 	LegacyInterop       bool           // the default import of CommonJS heeds __esModule, whatever imports it
+	NoCSSModules        bool           // files that end in .module.css are plain sheets
 	JSXInject           string         // code that each JSX file gets
 	JSXPlugin           bool           // Vue's JSX plugin compiles those
 	Anywhere            bool           // nothing says where the entries will be served, so they find their assets by relative URLs
@@ -69,6 +70,7 @@ type Config struct {
 
 	vite         *viteconfig.Config
 	viteDefine   map[string]string
+	viteEnv      []string // what the Vite config added to its process's environment
 	nodeEnv      string
 	ownEnv       bool     // Define replaces import.meta.env as a whole
 	baseIsBare   bool     // Base was given without its last slash
@@ -173,6 +175,11 @@ func (c *Config) fillDefaults() {
 	for i, input := range o.Inputs {
 		o.Inputs[i] = c.Relative(c.Absolute(input))
 	}
+	seen := map[string]bool{}
+	o.Inputs = slices.DeleteFunc(o.Inputs, func(input string) bool {
+		defer func() { seen[input] = true }()
+		return seen[input]
+	})
 	if o.EnvDir = c.Absolute(o.EnvDir); o.NoEnvFiles {
 		o.EnvDir = ""
 	}

@@ -22,7 +22,7 @@ import (
 func (c *Config) readEnv() error {
 	o := &c.Options
 	c.Files = append(c.Files, dotenv.Files(o.EnvDir, o.Mode)...)
-	loaded, err := dotenv.Load(o.EnvDir, o.Mode, o.EnvPrefix)
+	loaded, err := dotenv.Load(o.EnvDir, o.Mode, o.EnvPrefix, c.viteEnv...)
 	if err != nil {
 		return err
 	}

@@ -71,6 +71,7 @@ func (c *Config) configureSheets() error {
 	}
 	own, err := cli.ParseBuildOptions(append(c.defaultFlags(), c.sheetFlags...))
 	c.sheetEsbuild.MinifyWhitespace, c.sheetEsbuild.MinifySyntax, c.sheetEsbuild.Engines = own.MinifyWhitespace, own.MinifySyntax, own.Engines
+	c.sheetEsbuild.Target = own.Target
 	return err
 }
 
@@ -114,17 +115,6 @@ func (c *Config) configureOutput(build *api.BuildOptions) error {
 		return errors.New("a page is built as ES modules in a folder: for another --format or an --outfile, name its scripts as entries")
 	}
 	return nil
-}
-
-// FinishCSS minifies CSS, and rewrites it for the build's browsers. Even for CSS esbuild parses its own
-// JavaScript helpers, unless the options for scripts are those of an earlier build: so they are.
-func (c *Config) FinishCSS(css, file string) api.TransformResult {
-	build := &c.sheetEsbuild
-	return api.Transform(css, api.TransformOptions{
-		Loader: api.LoaderCSS, Sourcefile: file, Banner: build.Banner["css"], Footer: build.Footer["css"],
-		MinifyWhitespace: build.MinifyWhitespace, MinifySyntax: build.MinifySyntax, MinifyIdentifiers: build.MinifyIdentifiers,
-		LineLimit: build.LineLimit, Engines: build.Engines, Supported: build.Supported, Charset: build.Charset, LogOverride: build.LogOverride,
-	})
 }
 
 // ForbidTopLevelAwait makes a build fail on await outside a function.

@@ -92,8 +92,8 @@ func (c *Config) overrides() viteconfig.Overrides {
 	return overrides
 }
 
-func loadEnvForConfig(mode, dir string, prefixes []string) (map[string]string, error) {
-	env, err := dotenv.LoadAny(dir, mode, prefixes)
+func loadEnvForConfig(mode, dir string, prefixes, added []string) (map[string]string, error) {
+	env, err := dotenv.LoadAny(dir, mode, prefixes, added...)
 	return env.Public, err
 }
 
@@ -126,6 +126,7 @@ func (c *Config) takeGeneral() {
 	fill(&o.EnvDir, s.EnvDir)
 	fillList(&o.EnvPrefix, s.EnvPrefix)
 	c.viteDefine, c.CSPNonce, c.AssetSources = s.Define, s.CSPNonce, s.AssetSources
+	c.viteEnv, c.NoCSSModules = s.AddedEnv, s.CSSModules.Off
 	if s.Tsconfig != "" {
 		s.EsbuildFlags = append(s.EsbuildFlags, "--tsconfig="+s.Tsconfig)
 	}
@@ -197,6 +198,9 @@ func (c *Config) takeBuild() {
 			file := c.Absolute(input.Path)
 			if !paths.Exists(file) && strings.HasPrefix(input.Path, "/") {
 				file = filepath.Join(o.Root, input.Path)
+			}
+			if fromWorkDir, err := filepath.Abs(input.Path); err == nil && !paths.Exists(file) && paths.Exists(fromWorkDir) {
+				file = fromWorkDir
 			}
 			file = new(fscache.FS).RealPath(file)
 			o.Inputs = append(o.Inputs, file)
@@ -291,6 +295,9 @@ func (c *Config) takeVue() {
 		fill(&o.PropsDestructure, sfc.DestructureError)
 	}
 	fillList(&o.GlobalTypeFiles, s.GlobalTypeFiles)
+	if s.ComponentID != 0 && o.ComponentID == nil {
+		o.ComponentID = func(name, source string) string { return askConfig[string](c, s.ComponentID, name, source) }
+	}
 	c.takeTemplate(&o.Template)
 
 	modules := c.vite.CSSModules
@@ -299,6 +306,17 @@ func (c *Config) takeVue() {
 	fill(&o.CSSModules.HashPrefix, modules.HashPrefix)
 	fill(&o.CSSModules.Global, modules.Global)
 	fill(&o.CSSModules.ExportGlobals, modules.ExportGlobals)
+	if modules.ExportName != 0 && o.CSSModules.ExportName == nil {
+		o.CSSModules.ExportName = func(local, scoped, file string) string {
+			return askConfig[string](c, modules.ExportName, local, scoped, file)
+		}
+	}
+	if modules.Exported != 0 && o.CSSModules.Exported == nil {
+		o.CSSModules.Exported = func(file string, classes []sfc.ModuleClass) { askConfig[any](c, modules.Exported, file, classes) }
+	}
+	if o.CSSModules.GlobalFile == nil {
+		o.CSSModules.GlobalFile = c.matcher(modules.GlobalFiles)
+	}
 	if modules.Rename != 0 && o.CSSModules.Rename == nil && o.CSSModules.ScopedName == "" {
 		o.CSSModules.Rename = func(local, file, css string) string { return askConfig[string](c, modules.Rename, local, file, css) }
 	}

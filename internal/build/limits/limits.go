@@ -69,7 +69,11 @@ func opensManyBrackets(code string) bool {
 // CheckSettings checks the files in a project's folder that esbuild's resolver reads.
 func CheckSettings(root string) error {
 	var disk fscache.FS
-	if path := filepath.Join(root, "package.json"); disk.IsFile(path) {
+	for _, name := range []string{"package.json", "tsconfig.json", "jsconfig.json"} {
+		path := filepath.Join(root, name)
+		if !disk.IsFile(path) {
+			continue
+		}
 		text, err := disk.ReadFile(path)
 		if err != nil {
 			return err

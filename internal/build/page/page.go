@@ -3,6 +3,7 @@
 package page
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"path"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/messages"
 	"github.com/esvue/esvue/internal/paths"
@@ -47,8 +49,13 @@ type module struct {
 	code string
 }
 
-// New returns the pages of a project.
-func New(p *pipeline.Pipeline) *Pages { return &Pages{Pipeline: p} }
+// New returns the pages of a project, with its pipeline, which the caller must Close.
+func New(ctx context.Context, c *config.Config, dev pipeline.DevStages) *Pages {
+	if c.CSPNonce == "" {
+		return &Pages{Pipeline: pipeline.New(ctx, c, dev)}
+	}
+	return &Pages{Pipeline: pipeline.New(ctx, c, dev, Nonce(c.CSPNonce))}
+}
 
 // IsHTML reports whether a file's name is that of a page.
 func IsHTML(name string) bool {

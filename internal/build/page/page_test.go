@@ -45,7 +45,7 @@ func FuzzPage(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	pages := New(pipeline.New(f.Context(), c, pipeline.DevStages{}))
+	pages := New(f.Context(), c, pipeline.DevStages{})
 	f.Cleanup(pages.Close)
 
 	f.Fuzz(func(t *testing.T, text string) {

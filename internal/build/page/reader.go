@@ -18,6 +18,7 @@ import (
 	"github.com/esvue/esvue/internal/build/urls"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/node"
 	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/splice"
 	"github.com/esvue/esvue/plugin"
@@ -133,12 +134,40 @@ func (r *reader) element(e *element) {
 		case urls.HasAction(a.value):
 		case a.name == "style":
 			r.set(a, r.rewriteStyle(a.value))
-		case a.name == "srcset" && (e.name == "img" || e.name == "source"), a.name == "imagesrcset" && e.name == "link":
+		case holdsSrcset(e, a.name) || r.isListed(e, a, true):
 			r.set(a, rewriteSrcset(a.value, func(url string) string { return r.assetOr(url, inline) }))
-		case holdsAsset(e, a.name):
+		case holdsAsset(e, a.name) || r.isListed(e, a, false):
 			r.set(a, r.assetOr(a.value, inline))
 		}
 	}
+}
+
+// isListed reports whether html.additionalAssetSources says that an attribute holds an asset's URL, or a list of them.
+func (r *reader) isListed(e *element, a *attribute, asSrcset bool) bool {
+	for _, source := range r.Config.AssetSources {
+		names := source.Src
+		if asSrcset {
+			names = source.Srcset
+		}
+		if !strings.EqualFold(source.Tag, e.name) || !slices.Contains(names, a.name) {
+			continue
+		}
+		if source.Filter == 0 {
+			return true
+		}
+		attributes := map[string]string{}
+		for _, other := range e.attributes {
+			attributes[other.name] = other.value
+		}
+		passes, err := node.Invoke[bool](r.Config.Node, source.Filter, map[string]any{"key": a.name, "value": a.value, "attributes": attributes})
+		r.errs = append(r.errs, err)
+		return passes
+	}
+	return false
+}
+
+func holdsSrcset(e *element, attribute string) bool {
+	return attribute == "srcset" && (e.name == "img" || e.name == "source") || attribute == "imagesrcset" && e.name == "link"
 }
 
 func holdsAsset(e *element, attribute string) bool {
@@ -254,6 +283,8 @@ func (r *reader) script(e *element) {
 			name := fmt.Sprintf("%s"+inlineQuery+"%d.js", r.page.Name, len(r.imports))
 			r.modules.Set(name, module{r.page.File, strings.Repeat("\n", at.Line-1) + strings.Repeat(" ", at.Column) + code})
 			r.takeScript(e, Namespace+":"+name)
+		} else if kind := e.keyword("type"); kind == "" || strings.HasSuffix(kind, "javascript") {
+			r.classicScript(e)
 		}
 		return
 	}
@@ -278,6 +309,27 @@ func (r *reader) script(e *element) {
 		problem.Message = fmt.Sprintf(`%q is not in the output: give its tag type="module", or move it to the public folder`, url)
 		r.module.Warnings = append(r.module.Warnings, plugin.Message(problem))
 	}
+}
+
+// classicScript gives each import() of a file, in an inline script that is not bundled, the URL of that file as it is.
+func (r *reader) classicScript(e *element) {
+	text := r.source.Text
+	if !strings.Contains(text[e.textStart:e.textEnd], "import(") {
+		return
+	}
+	program, err := new(js.Parser).Program(text, e.textStart, e.textEnd, js.Options{})
+	if err != nil {
+		return // for the browser to judge
+	}
+	js.Walk(program, func(call, _ *js.Node) bool {
+		if call.Is(js.CallExpression) && call.Left.Is(js.Import) && len(call.List) > 0 && call.List[0].Is(js.StringLiteral) {
+			path := call.List[0]
+			if url := r.assetOr(js.StringValue(path), asset.InlineNever); url != js.StringValue(path) {
+				r.editor.Replace(path.Start, path.End, js.Quote(url))
+			}
+		}
+		return true
+	})
 }
 
 func (r *reader) takeScript(e *element, specifier string) {

@@ -124,7 +124,7 @@ func (r *Resolver) mapFileForBrowser(path, file string, kind Kind) (Result, bool
 	if owner == nil || len(owner.browserFiles) == 0 {
 		return Result{}, false
 	}
-	for _, key := range []string{file, path, path + ".js", strings.TrimSuffix(file, filepath.Ext(file))} {
+	for _, key := range []string{path, file, path + ".js"} {
 		if replacement, ok := owner.browserFiles[key]; ok {
 			return r.target(owner, replacement, kind), true
 		}

@@ -46,28 +46,66 @@ const setUp = once(async (/** @type {Config} */ config) => {
 })
 
 /** @param {string} root */
-const loadPostCSS = async root => defaultOf(await loadPackage('postcss', root, ['vite', '@tailwindcss/postcss', 'tailwindcss']))
+export const loadPostCSS = async root => defaultOf(await loadPackage('postcss', root, ['vite', '@tailwindcss/postcss', 'tailwindcss']))
 
 /** @param {Config} config */
 export const warm = async config => void (await Promise.all([setUp(config), loadPostCSS(config.root)]))
 
+/** @param {import('./tool.mjs').Job} job */
+export const mapOptions = job => job.map && { inline: false, annotation: false, prev: false, absolute: true }
+
+/** @typedef {{ file: string, text: string, opens: string, closes: number }} Part See postcss.go. */
+
+/** Joins the parts of a sheet and of those that it imports. Each node knows its own file. @param {any} postcss @param {Part[]} parts @param {any} options @param {string} own */
+function treeOf(postcss, parts, options, own) {
+  const parse = options.parser?.parse ?? options.parser ?? options.syntax?.parse ?? postcss.parse
+  const root = postcss.parse('', options)
+  let parent = root
+  for (const { file, text, opens, closes } of parts) {
+    if (opens) parent = parent.append(`${opens} {}`).last
+    else if (text) parent.append(parse(text, { from: file && file !== own ? file : options.from, map: { prev: false } }).nodes)
+    for (let i = 0; i < closes; i++) parent = parent.parent
+  }
+  return root
+}
+
+/** Makes the URLs of the nodes from other files right for the sheet's own. @param {any} root @param {string} own @param {import('./tool.mjs').Go} go */
+async function rebase(root, own, go) {
+  /** @type {any[]} */
+  const declarations = []
+  root.walkDecls((/** @type {any} */ declaration) => {
+    const file = declaration.source?.input.file
+    if (file && dirname(file.split('?')[0]) !== dirname(own) && /url\(|image-set\(/i.test(declaration.value)) declarations.push(declaration)
+  })
+  if (declarations.length === 0) return false
+  const values = await go.call('rebase', declarations.map(({ source, value }) => ({ path: source.input.file, text: value })))
+  for (const [i, declaration] of declarations.entries()) declaration.value = values[i]
+  return true
+}
+
+/** Gives an error of PostCSS its place. @param {any} thrown */
+export function located(thrown) {
+  const { reason, plugin, file, line, column } = thrown
+  return reason ? placed({ message: plugin ? `${plugin}: ${reason}` : reason }, file, line, column - 1) : thrown
+}
+
 /**
- * @param {import('./tool.mjs').Job & { config: Config | null, from: string, sugar: boolean }} job
+ * @param {import('./tool.mjs').Job & { config: Config, from: string, parts: Part[] | null }} job @param {import('./tool.mjs').Go} go
  * @returns {Promise<import('./tool.mjs').Output | undefined>}
  */
-export async function run(job) {
-  const { plugins, options } = job.config ? await setUp(job.config) : { plugins: [], options: {} }
-  const parser = job.sugar ? defaultOf(await loadPackage('sugarss', job.root)) : options.parser
-  if (!plugins.length && !parser) return
+export async function run(job, go) {
+  const { plugins, options: given } = await setUp(job.config)
+  if (!plugins.length && !given.parser && !job.parts) return
   const postcss = await loadPostCSS(job.root)
-  const map = job.map && { inline: false, annotation: false, prev: false, absolute: true }
+  const options = { ...given, from: job.from, to: job.from, map: mapOptions(job) }
   try {
-    const result = await postcss(plugins).process(job.code, { ...options, parser, from: job.from, to: job.from, map })
+    const result = await postcss(plugins).process(job.parts ? treeOf(postcss, job.parts, options, job.path) : job.code, options)
+    const printed = (await rebase(result.root, job.path, go)) ? result.root.toResult(options) : result
     /** @param {string} type @returns {any[]} */
     const messages = type => result.messages.filter((/** @type {any} */ message) => message.type === type)
     return {
-      code: result.css,
-      map: result.map?.toString(),
+      code: printed.css,
+      map: printed.map?.toString(),
       files: messages('dependency').map(({ file }) => file),
       globs: messages('dir-dependency').map(({ dir, glob = '**' }) => ({ dir, glob })),
       warnings: messages('warning').map(({ text, plugin, node, line = 0, column = 1 }) => ({
@@ -78,7 +116,6 @@ export async function run(job) {
       })),
     }
   } catch (thrown) {
-    const { reason, plugin, file, line, column } = /** @type {any} */ (thrown)
-    throw reason ? placed({ message: plugin ? `${plugin}: ${reason}` : reason }, file, line, column - 1) : thrown
+    throw located(thrown)
   }
 }

@@ -48,8 +48,11 @@ function askerOf(job, go) {
 async function compile(sass, job, options, go) {
   const ask = askerOf(job, go)
   const importer = {
-    /** @param {string} url */
-    canonicalize: url => ask('canonicalize', url, found => (found ? new URL(found) : null)),
+    /** @param {string} url @param {{ containingUrl?: URL }} [context] */
+    canonicalize(url, context) {
+      void context?.containingUrl // unless that is read, Sass takes one answer for every file that imports the name
+      return ask('canonicalize', url, found => (found ? new URL(found) : null))
+    },
     /** @param {URL} url */
     load: url => ask('load', url.href, ({ Content, SourceSyntax }) => ({ contents: Content, syntax: SourceSyntax.toLowerCase(), sourceMapUrl: url })),
   }

@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { keep } from '../../node/js/handles.mjs'
 import { refuse, refuseOthers } from './allowed.mjs'
-import { assetOf } from './context.mjs'
+import { assetOf, session } from './context.mjs'
 import { isRecord, listOf, normalizePath, words } from './values.mjs'
 
 /** @typedef {import('./config.mjs').Report} Report */
@@ -87,7 +87,7 @@ export function buildFlags({ minify, sourcemap, target, terserOptions, rollupOpt
   const [output = {}] = listOf(rollupOptions.output)
   const terser = minify === 'terser' ? terserOptions : undefined
   const compress = terser?.compress || output.minify?.compress || {}
-  const targets = targetsOf(target)
+  const targets = String(target) === String(session.defaultTargets) ? [] : targetsOf(target)
   /** @param {unknown[]} parts */
   const joined = (...parts) => parts.filter(part => typeof part === 'string').join('\n')
   const [banner, footer] = [joined(output.banner, output.intro), joined(output.outro, output.footer)]
@@ -99,6 +99,8 @@ export function buildFlags({ minify, sourcemap, target, terserOptions, rollupOpt
     output.sourcemapExcludeSources && '--sources-content=false',
     // Whatever the target, the output is ES modules that load each other.
     ...(targets.length ? [`--target=${targets}`, '--supported:dynamic-import=true', '--supported:import-meta=true'] : []),
+    // esbuild cannot lower it, and counts it as missing where a browser has a rare bug in it.
+    targets.length && !targets.includes('es5') && '--supported:destructuring=true',
     (compress.drop_console === true || compress.dropConsole) && '--drop:console',
     (compress.drop_debugger || compress.dropDebugger) && '--drop:debugger',
     ...(Array.isArray(compress.drop_console) ? compress.drop_console.map((/** @type {string} */ name) => `--pure:console.${name}`) : []),

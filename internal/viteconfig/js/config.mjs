@@ -9,7 +9,8 @@ import { checkHooks, choose, describe, flatten, forEnvironment, hooksOf, listHoo
 import { bundlerOptions, withDefaults } from './resolved.mjs'
 import { settingsOf } from './settings.mjs'
 import { installStandIns } from './stand-ins.mjs'
-import { isRecord, listOf, merge, patternOf, processVariables } from './values.mjs'
+import { addedEnv, isRecord, listOf, merge, patternOf } from './values.mjs'
+import { withNodeTransforms } from './vue.mjs'
 
 /**
  * @typedef {import('../../node/js/host.mjs').Go} Go
@@ -49,18 +50,19 @@ export async function load(request, go) {
     if (!serve) chosen.push(...choose(await flatten(bundlerOptions(config.build).plugins), config, env, skip))
 
     /** @param {string} dir @param {string[]} prefixes */
-    const loadEnv = (dir, prefixes) => go.callSync('loadEnv', { mode: env.mode, dir, prefixes })
+    const loadEnv = (dir, prefixes) => go.callSync('loadEnv', { mode: env.mode, dir, prefixes, added: addedEnv() })
     const resolved = (session.config = withDefaults(config, chosen, env, program.path, go))
-    if (!givenNodeEnv && loadEnv(resolved.envDir, ['NODE_ENV']).NODE_ENV === 'development') process.env.NODE_ENV = 'development'
+    const ofFiles = go.callSync('loadEnv', { mode: env.mode, dir: resolved.envDir, prefixes: ['NODE_ENV'] })
+    if (!givenNodeEnv && ofFiles.NODE_ENV === 'development') process.env.NODE_ENV = 'development'
     const isProduction = (resolved.isProduction = process.env.NODE_ENV === 'production')
     const prefixes = listOf(config.envPrefix ?? 'VITE_')
     const known = { ...loadEnv(resolved.envDir, prefixes), BASE_URL: resolved.rawBase, MODE: env.mode, DEV: !isProduction, PROD: isProduction }
-    resolved.env = { ...known, ...processVariables(prefixes) }
+    resolved.env = { ...known }
     await Promise.all(hooksOf(chosen, 'configResolved').map(hook => call.run(hook, [resolved])))
 
     /** @type {Report} */
     const report = { warnings: call.warnings.map(({ message }) => message), refusals: [] }
-    const plugins = await forEnvironment(resolved.plugins, call.environment)
+    const plugins = await forEnvironment(withNodeTransforms(resolved.plugins, resolved), call.environment)
     const workerPlugins = serve ? [] : await pluginsOfWorkers(resolved, env, skip, call)
     checkHooks([...plugins, ...workerPlugins], serve, report)
     if (report.refusals.length) return report // what such a plugin set in the config would only confuse

@@ -1,4 +1,5 @@
 // Adds the tags that transformIndexHtml hooks return to a page.
+import { session } from './context.mjs'
 
 /** @typedef {{ tag: string, attrs?: Record<string, unknown>, children?: string | Tag[], injectTo?: string }} Tag */
 
@@ -26,7 +27,8 @@ export function withTags(page, tags) {
 
 /** @param {Tag} tag @returns {string} */
 function print({ tag, attrs = {}, children = '' }) {
-  const attributes = Object.entries(attrs)
+  const nonce = /^(script|style|link)$/.test(tag) && session.config.html.cspNonce
+  const attributes = Object.entries({ ...attrs, nonce: attrs.nonce ?? nonce })
     .filter(([, value]) => value !== false && value != null)
     .map(([name, value]) => (value === true ? ` ${name}` : ` ${name}="${String(value).replace(/[&"<>]/g, c => `&#${c.charCodeAt(0)};`)}"`))
   const start = `<${tag}${attributes.join('')}>`

@@ -5,7 +5,7 @@ import { checkSections, refuseOthers } from './allowed.mjs'
 import { buildFlags, buildOf, checkBuild, emptiesOutDir, sheetFlags } from './build.mjs'
 import { serverOf } from './server.mjs'
 import { cssModulesOf, stylesOf } from './styles.mjs'
-import { filterOf, listOf, patternOf, words } from './values.mjs'
+import { addedEnv, filterOf, listOf, patternOf, words } from './values.mjs'
 import { vueOf } from './vue.mjs'
 
 /**
@@ -30,6 +30,7 @@ export function settingsOf(config, given, { variables, entries, ownOutDir }, rep
     publicDir: config.publicDir,
     envDir: config.envDir,
     envPrefix: listOf(config.envPrefix ?? 'VITE_'),
+    addedEnv: addedEnv(),
     define,
     assetsInclude: listOf(given.assetsInclude).length ? filterOf(given.assetsInclude, config.root) : null,
     legacyInterop: Boolean(config.legacy?.inconsistentCjsInterop),

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module'
 import path from 'node:path'
 import { defaultOf, loadPackage } from '../../node/js/load.mjs'
-import { listOf, normalizePath, processVariables } from './values.mjs'
+import { addedEnv, listOf, normalizePath } from './values.mjs'
 
 /**
  * Gives an object a fallback for the exports that it lacks. That goes on the prototype, which a bundle's imports keep.
@@ -23,10 +23,8 @@ export function installStandIns(file, go) {
     defineConfig: (/** @type {unknown} */ config) => config,
     normalizePath,
     /** @param {string} mode @param {string | false} dir @param {string | string[]} prefixes */
-    loadEnv: (mode, dir, prefixes = 'VITE_') => ({
-      ...go.callSync('loadEnv', { mode, dir: dir === false ? '' : path.resolve(dir), prefixes: listOf(prefixes) }),
-      ...processVariables(listOf(prefixes)),
-    }),
+    loadEnv: (mode, dir, prefixes = 'VITE_') =>
+      go.callSync('loadEnv', { mode, dir: dir === false ? '' : path.resolve(dir), prefixes: listOf(prefixes), added: addedEnv() }),
   }
   /** @param {(options: any) => unknown} factory */
   const plugin = factory => Object.assign(factory, { default: factory })

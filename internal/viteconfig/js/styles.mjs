@@ -1,8 +1,8 @@
 // Turns the config's css options into those of Go's preprocessors and CSS modules.
 import path from 'node:path'
 import { keep } from '../../node/js/handles.mjs'
-import { refuse, refuseOthers } from './allowed.mjs'
-import { isPlain, isRecord, keepFunction, listOf } from './values.mjs'
+import { refuseOthers } from './allowed.mjs'
+import { filterOf, isPlain, isRecord, keepFunction, listOf } from './values.mjs'
 
 /** @typedef {import('./config.mjs').Report} Report */
 
@@ -34,14 +34,19 @@ export function stylesOf({ css, root, plugins }, template, report) {
 
 /** @param {any} config @param {Report} report */
 export function cssModulesOf({ css: { modules = {} } }, report) {
-  const { localsConvention, generateScopedName, hashPrefix, scopeBehaviour, exportGlobals } = modules
-  refuseOthers(report, 'css.modules', modules, 'localsConvention generateScopedName hashPrefix scopeBehaviour exportGlobals')
-  refuse(report, { 'css.modules: false': modules === false, 'a function as css.modules.localsConvention': typeof localsConvention === 'function' })
+  const { localsConvention, generateScopedName, hashPrefix, scopeBehaviour, exportGlobals, globalModulePaths, getJSON } = modules
+  refuseOthers(report, 'css.modules', modules, 'localsConvention generateScopedName hashPrefix scopeBehaviour exportGlobals globalModulePaths getJSON')
+  /** @param {string} file @param {{ Name: string, Value: string }[]} classes */
+  const exported = async (file, classes) => void (await getJSON(file, Object.fromEntries(classes.map(({ Name, Value }) => [Name, Value])), file))
   return {
     localsConvention: typeof localsConvention === 'string' ? localsConvention : '',
     scopedName: typeof generateScopedName === 'string' ? generateScopedName : '',
     rename: keepFunction(generateScopedName),
     global: scopeBehaviour === 'global',
+    off: modules === false,
+    exportName: keepFunction(localsConvention),
+    exported: getJSON ? keep(exported) : 0,
+    globalFiles: globalModulePaths?.length ? filterOf(globalModulePaths) : null,
     hashPrefix, exportGlobals,
   }
 }

@@ -14,8 +14,10 @@ export const isRecord = value => Object.prototype.toString.call(value) === '[obj
 /** @param {string} file */
 export const normalizePath = file => path.posix.normalize(file.split(path.sep).join('/'))
 
-/** The variables of this process, where a config may have set some. @param {string[]} prefixes */
-export const processVariables = prefixes => Object.fromEntries(Object.entries(process.env).filter(([name]) => prefixes.some(prefix => name.startsWith(prefix))))
+const environmentAtStart = { ...process.env }
+
+/** Lists, as "A=b", the variables that the config has set in this process. */
+export const addedEnv = () => Object.entries(process.env).filter(([name, value]) => environmentAtStart[name] !== value).map(entry => entry.join('='))
 
 /** @param {unknown} value */
 export const keepFunction = value => (typeof value === 'function' ? keep(value) : 0)

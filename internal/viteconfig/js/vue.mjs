@@ -2,6 +2,7 @@
 import path from 'node:path'
 import { keep } from '../../node/js/handles.mjs'
 import { refuse, refuseOthers } from './allowed.mjs'
+import { nodeTransformPlugins } from './node-transforms.mjs'
 import { filterOf, listOf } from './values.mjs'
 
 /** @typedef {import('./config.mjs').Report} Report */
@@ -15,12 +16,11 @@ export function vueOf(config, api, define, report) {
   const { template = {}, script = {}, features = {} } = options
   const { compilerOptions: compiler = {}, transformAssetUrls: urls = true } = template
   refuseOthers(report, "plugin-vue's template", template, 'compilerOptions transformAssetUrls preprocessOptions')
-  refuseOthers(report, "plugin-vue's template.compilerOptions", compiler, 'isCustomElement whitespace delimiters comments hoistStatic cacheHandlers expressionPlugins')
+  refuseOthers(report, "plugin-vue's template.compilerOptions", compiler, 'isCustomElement whitespace delimiters comments hoistStatic cacheHandlers expressionPlugins nodeTransforms')
   refuseOthers(report, "plugin-vue's script", script, 'propsDestructure globalTypeFiles babelParserPlugins defineModel hoistStatic fs')
   refuseOthers(report, "plugin-vue's style", options.style, 'trim')
   refuseOthers(report, "plugin-vue's features", features, 'optionsAPI prodDevtools prodHydrationMismatchDetails propsDestructure customElement componentIdGenerator vapor')
   refuse(report, { "plugin-vue's reactivityTransform": options.reactivityTransform, "plugin-vue's compiler": api?.hasOtherCompiler })
-  if (features.componentIdGenerator) report.warnings.push("plugin-vue's features.componentIdGenerator is not applied: scope ids are esvue's own")
 
   const elements = features.customElement ?? options.customElement
   const include = listOf(api?.include ?? options.include).map(pattern => (typeof pattern === 'string' ? extensionsOf(pattern) : pattern.source))
@@ -35,6 +35,7 @@ export function vueOf(config, api, define, report) {
     propsDestructure: destructure === true ? '' : String(destructure),
     globalTypeFiles: script.globalTypeFiles?.map((/** @type {string} */ file) => path.resolve(file)),
     jsxPlugin: config.plugins.some((/** @type {any} */ plugin) => plugin.name === 'vite:vue-jsx'),
+    componentID: features.componentIdGenerator ? keep(idGeneratorOf(features.componentIdGenerator, config)) : 0,
     isCustomElement: compiler.isCustomElement ? keep((/** @type {string} */ tag) => Boolean(compiler.isCustomElement(tag))) : 0,
     preserveWhitespace: compiler.whitespace === 'preserve',
     delimiters: compiler.delimiters,
@@ -46,4 +47,23 @@ export function vueOf(config, api, define, report) {
     assetBase: urls.base ?? '',
     noAbsoluteAssets: urls.includeAbsolute === false,
   }
+}
+
+/** Gives a function from a component's path, from the root, and its source to its id. @param {any} generator @param {any} config */
+function idGeneratorOf(generator, { isProduction }) {
+  const hash = (/** @type {string} */ text) => process.getBuiltinModule('node:crypto').hash('sha256', text).slice(0, 8)
+  return (/** @type {string} */ file, /** @type {string} */ source) => {
+    if (typeof generator === 'function') return generator(file, source, isProduction, hash)
+    return hash(generator === 'filepath-source' ? file + source : file)
+  }
+}
+
+/** Adds the plugins that run plugin-vue's nodeTransforms, if it has any. @param {any[]} plugins @param {any} config */
+export function withNodeTransforms(plugins, config) {
+  return plugins.flatMap(plugin => {
+    const { nodeTransforms, ...options } = (plugin.name === 'vite:vue' && plugin.api?.options.template?.compilerOptions) || {}
+    if (!nodeTransforms?.length) return [plugin]
+    const { before, after } = nodeTransformPlugins(nodeTransforms, options, config)
+    return [before, plugin, after]
+  })
 }
