@@ -163,3 +163,6 @@ func IsBuiltInDirective(name string) bool { return core.IsBuiltInDirective(name)
 
 // IsNativeTag reports whether a tag names an element of HTML, SVG or MathML.
 func IsNativeTag(tag string) bool { return core.IsNativeTag(tag) }
+
+// ModifiersProp names the prop through which a component gets the modifiers of one of its v-models.
+func ModifiersProp(model string, vapor bool) string { return core.ModifiersProp(model, vapor) }

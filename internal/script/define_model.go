@@ -109,10 +109,7 @@ func (c *Compiler) generateModelProps() {
 		out.Write(": ")
 		c.generateModelProp(m)
 		out.Write(",\n    ")
-		if name == "modelValue" {
-			name = "model"
-		}
-		writeQuoted(out, name+"Modifiers")
+		writeQuoted(out, compiler.ModifiersProp(name, c.in.Vapor))
 		out.Write(": {},")
 	}
 	out.Write("\n  }")

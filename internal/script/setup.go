@@ -29,9 +29,14 @@ func (c *Compiler) analyzeSetup() {
 	}
 	c.analyzeTemplate()
 	c.publishBindings()
-	// As in Vue, styles do not see the props that types declare: they reach them through _ctx.
+	if c.in.Vapor {
+		c.generateOptions()
+		c.generateCSSVars(&c.bindings)
+		c.bindInstanceNames()
+		return
+	}
+	// As in Vue 3.5, styles do not see the props that types declare: they reach them through _ctx.
 	c.generateCSSVars(&c.bindings)
-	c.bindInstanceNames()
 	c.generateOptions()
 }
 

@@ -56,3 +56,14 @@ func IsKeyboardEvent(key string) bool {
 func IsHandlerName(name string) bool {
 	return len(name) > 2 && name[0] == 'o' && name[1] == 'n' && (name[2] < 'a' || name[2] > 'z')
 }
+
+// ModifiersProp names the prop for the modifiers of a v-model. Vue 3.6 keeps that of v-model:model apart from the default's.
+func ModifiersProp(model string, vapor bool) string {
+	switch {
+	case model == "modelValue", vapor && model == "model-value":
+		return "modelModifiers"
+	case vapor && model == "model":
+		return "modelModifiers$"
+	}
+	return model + "Modifiers"
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/esvue/esvue/compiler/internal/core"
 	"github.com/esvue/esvue/internal/splice"
 )
 
@@ -222,7 +223,7 @@ func (g *generator) writeProps(object *sequence, props []*prop) {
 		}
 		at++
 		if len(p.modifiers) > 0 {
-			object.next().writeKey(g.modifiersName(p.key.text))
+			object.next().writeKey(core.ModifiersProp(p.key.text, true))
 			g.write(": ")
 			g.writeNames(p.modifiers)
 		}

@@ -185,7 +185,7 @@ func (b *propsBuilder) maySet(p *core.Prop, isTaken func(string) bool) bool {
 	if p.Arg != nil {
 		name = p.Arg.Content
 	}
-	return isTaken(name) || isTaken(l.updateName(name)) || len(p.Modifiers) > 0 && isTaken(l.modifiersName(name))
+	return isTaken(name) || isTaken(l.updateName(name)) || len(p.Modifiers) > 0 && isTaken(core.ModifiersProp(name, true))
 }
 
 // hasMemberNamed looks only into an object literal whose keys are all known.
@@ -213,13 +213,3 @@ func (m exprMaker) handlerName(p *prop) string {
 }
 
 func (m exprMaker) updateName(model string) string { return m.Concat("onUpdate:", m.Camelize(model)) }
-
-func (m exprMaker) modifiersName(model string) string {
-	switch model {
-	case "modelValue", "model-value":
-		return "modelModifiers"
-	case "model":
-		return "modelModifiers$"
-	}
-	return m.Concat(model, "Modifiers")
-}
