@@ -7,22 +7,41 @@ import (
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/nocopy"
 	"github.com/esvue/esvue/internal/script"
 	"github.com/esvue/esvue/internal/splice"
 )
 
 // Compile turns the text of a .vue file into a module. It reports the problems of all blocks, not only the first.
-func Compile(source string, options Options) (result Result) {
+func Compile(source string, options Options) Result { return compile(source, &options, nil) }
+
+// CompileBorrowed is Compile for a caller that passes many results on at once. It spares a copy of the module: the result
+// is valid only until use returns. Nothing holds on to source after that, so its memory can be used again too.
+func CompileBorrowed(source string, options Options, use func(Result)) {
+	var lender *job
+	use(compile(source, &options, &lender))
+	if lender != nil {
+		lender.finish()
+	}
+}
+
+// compile, given a place for the job, leaves the module in that job's memory, and the job to be finished.
+func compile(source string, options *Options, lender **job) (result Result) {
 	result.File = &diag.File{Name: options.Filename, Text: source}
 	defer diag.Recover(&result.Diagnostics, result.File)
 
-	j := startJob(source, &options)
+	j := startJob(source, options)
+	j.lends = lender != nil
 	if j.trees[0] != nil {
 		j.compileModule(&result)
 	}
 	result.File, result.ID, result.Vapor = j.File, j.options.ID, j.options.Vapor
 	result.Dependencies, result.Diagnostics = j.dependencies, j.problems
-	j.finish()
+	if j.lends {
+		*lender = j
+	} else {
+		j.finish()
+	}
 	return result
 }
 
@@ -38,6 +57,7 @@ type jobState struct {
 	options Options
 	Descriptor
 	trees        [2]*compiler.AST // of the file, and of a template from elsewhere
+	lends        bool             // the result may point into out
 	lang         string
 	render       compiler.Result
 	dependencies []string
@@ -114,8 +134,11 @@ func (j *job) compileModule(result *Result) {
 	}
 }
 
-// output copies what was written out of the job's memory.
+// output copies what was written out of the job's memory, unless that is lent.
 func (j *job) output() (string, []Mapping) {
+	if j.lends {
+		return nocopy.String(j.out.Bytes), j.out.Mappings
+	}
 	return string(j.out.Bytes), append([]Mapping(nil), j.out.Mappings...)
 }
 

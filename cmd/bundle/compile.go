@@ -121,12 +121,22 @@ func (c *compileCommand) optionsFor(file string) sfc.Options {
 	return options
 }
 
-func (c *compileCommand) compile(file string) sfc.Result {
+// compile lends a file's result to use.
+func (c *compileCommand) compile(file string, use func(sfc.Result)) {
+	err := fscache.BorrowText(file, func(source string) { sfc.CompileBorrowed(source, c.optionsFor(file), use) })
+	if err != nil {
+		use(sfc.Result{Diagnostics: diag.List{{Message: err.Error()}}})
+	}
+}
+
+// module returns a file's module.
+func (c *compileCommand) module(file string) (string, diag.List) {
 	source, err := fscache.ReadText(file)
 	if err != nil {
-		return sfc.Result{Diagnostics: diag.List{{Message: err.Error()}}}
+		return "", diag.List{{Message: err.Error()}}
 	}
-	return sfc.Compile(source, c.optionsFor(file))
+	result := sfc.Compile(source, c.optionsFor(file))
+	return result.Module, result.Diagnostics
 }
 
 // tree returns the JSON of a file's template: on one line with --json, and "null" if it has none.
@@ -171,11 +181,13 @@ func (c *compileCommand) printRecords(files []string, stdout io.Writer) (failed 
 	inParallel(len(files), len(files), func(next func() (int, bool)) {
 		lines := make([]byte, 0, 2*flushAt)
 		for i, ok := next(); ok; i, ok = next() {
-			result := c.compile(files[i])
-			if result.Diagnostics.HasErrors() {
-				anyFailed.Store(true)
-			}
-			if lines = appendRecord(lines, files[i], &result); len(lines) >= flushAt {
+			c.compile(files[i], func(result sfc.Result) {
+				if result.Diagnostics.HasErrors() {
+					anyFailed.Store(true)
+				}
+				lines = appendRecord(lines, files[i], &result)
+			})
+			if len(lines) >= flushAt {
 				flush(lines)
 				lines = lines[:0]
 			}
@@ -192,10 +204,9 @@ func (c *compileCommand) printInOrder(files []string, stdout io.Writer, stderr c
 		for i, ok := next(); ok; i, ok = next() {
 			if c.ast != noAST {
 				texts[i], problems[i] = c.tree(files[i])
-				continue
+			} else {
+				texts[i], problems[i] = c.module(files[i])
 			}
-			result := c.compile(files[i])
-			texts[i], problems[i] = result.Module, result.Diagnostics
 		}
 	})
 

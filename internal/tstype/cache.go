@@ -80,6 +80,7 @@ func (v *view) absolute(path string) string {
 }
 
 func (v *view) resolveImport(importer, specifier string, loose bool) *imported {
+	specifier = strings.Clone(specifier) // the cache must not point into a component's text
 	return v.imports.Get(importKey{importer, specifier, loose}, func() *imported {
 		resolve := v.paths.Resolve
 		if loose {

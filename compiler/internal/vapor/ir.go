@@ -36,6 +36,7 @@ type program struct {
 	exprLists  slab.Slab[*expr]
 	openTags   slab.Slab[openTag]
 	paths      slab.Slab[path]
+	places     slab.Slab[place]
 	scratch    []byte
 }
 
@@ -59,6 +60,7 @@ func (p *program) Reset() {
 	p.exprs.Reset()
 	p.exprLists.Reset()
 	p.paths.Reset()
+	p.places.Reset()
 	p.openTags.Reset()
 	if cap(p.scratch) > core.MaxKeptBytes {
 		p.scratch = nil

@@ -173,11 +173,12 @@ func (l *lowerer) lowerChildren(at *place) []*node {
 		open = l.tagsOpenIn(at)
 	}
 	textEnd, nextContent := 0, 0
+	child := l.places.New()
 	for i, source := range children {
 		l.clock++
 		n := l.nodes.New()
 		n.order, nodes[i] = l.clock, n
-		child := place{
+		*child = place{
 			source: source, node: n, parent: at, lastEffect: l.block.effects.last, branches: at.branches,
 			once: at.once && !at.source.Is(core.Component), inLoop: at.inLoop,
 			isSingleRoot: holdsRoot, atRoot: atRoot, isLast: i >= last, isRightmost: at.isRightmost && i >= last,
@@ -186,21 +187,21 @@ func (l *lowerer) lowerChildren(at *place) []*node {
 		switch source.Type {
 		case core.Element:
 			child.open = open
-			l.lowerElement(&child, children[:i])
+			l.lowerElement(child, children[:i])
 		case core.Comment:
 			for nextContent = max(nextContent, i); nextContent < len(children)-1 && children[nextContent].IsFiller(); {
 				nextContent++
 			}
-			l.lowerComment(&child, children[nextContent])
+			l.lowerComment(child, children[nextContent])
 		case core.Text, core.Interpolation:
 			if n.isApart = i < textEnd || at.skipsText; !n.isApart {
-				textEnd = l.lowerText(&child, i)
+				textEnd = l.lowerText(child, i)
 			}
 		default:
 			l.Fail(&core.ErrVNodesOnly, source.Span, "a node of type ", source.Type.String())
 		}
 		isUntouched := before == l.block.effects.length+l.block.operations.length
-		l.settle(&child, isFragment, isUntouched)
+		l.settle(child, isFragment, isUntouched)
 	}
 	return nodes
 }
