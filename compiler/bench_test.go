@@ -77,12 +77,26 @@ func BenchmarkShapes(b *testing.B) {
 			return strings.Repeat(`<UserCard v-for="a in b"><p :c="c">`, n) + strings.Repeat(`</p></UserCard>`, n)
 		}},
 		{"wide", func(n int) string { return strings.Repeat(`<a v-if="a"/> <b v-else>{{ b }}</b>`, 20*n) }},
+		{"attributes", func(n int) string {
+			var attributes strings.Builder
+			for i := range n / 3 {
+				fmt.Fprintf(&attributes, ` a%d="a" :b%[1]d="b.c%[1]d" @d%[1]d="d++"`, i)
+			}
+			return "<p" + attributes.String() + "/><UserCard" + attributes.String() + "/>"
+		}},
 	} {
-		for _, n := range []int{90, 900} {
-			b.Run(fmt.Sprint(shape.name, "-", n), func(b *testing.B) {
-				source := shape.make(n)
-				measure(b, source, func() { compiler.Compile(source, production).AST.Release() })
-			})
+		for _, backend := range []string{"vnodes", "ssr", "vapor"} {
+			if backend == "ssr" && shape.name == "deep" { // the server's limit on nested components is tighter
+				continue
+			}
+			opts := production
+			opts.SSR, opts.Vapor = backend == "ssr", backend == "vapor"
+			for _, n := range []int{90, 900} {
+				b.Run(fmt.Sprint(shape.name, "-", backend, "-", n), func(b *testing.B) {
+					source := shape.make(n)
+					measure(b, source, func() { compiler.Compile(source, opts).AST.Release() })
+				})
+			}
 		}
 	}
 }

@@ -12,14 +12,15 @@ import (
 func FuzzCompile(f *testing.F) {
 	for _, file := range goldenFiles(f) {
 		for _, source := range golden.Inputs(f, file) {
-			f.Add(source, uint8(len(source)))
+			f.Add(source, uint8(len(source)), false)
+			f.Add(source, uint8(len(source))&^4, true)
 		}
 	}
-	f.Fuzz(func(t *testing.T, source string, mode uint8) {
+	f.Fuzz(func(t *testing.T, source string, mode uint8, vapor bool) {
 		on := func(bit int) bool { return mode>>bit&1 != 0 }
 		result := compiler.Compile(source, compiler.Options{
 			Module: !on(0), CacheHandlers: !on(0), Production: on(1), SSR: on(2), Inline: on(3), VueFilters: on(4), PreserveWhitespace: on(5), SFC: on(6) && on(7),
-			HoistStatic: true, SourceMap: true, Bindings: setupBindings, AssetURLs: &compiler.AssetURLs{IncludeAbsolute: on(6)},
+			Vapor: vapor, HoistStatic: true, SourceMap: true, Bindings: setupBindings, AssetURLs: &compiler.AssetURLs{IncludeAbsolute: on(6)},
 		})
 		for _, d := range result.Diagnostics {
 			if d.Code == diag.Internal || d.Start < 0 || d.Start > d.End || int(d.End) > len(source) {

@@ -29,6 +29,8 @@ func optionsFor(t *testing.T, name string) compiler.Options {
 			opts.Production = false
 		case "ssr":
 			opts.SSR = true
+		case "vapor":
+			opts.Vapor = true
 		case "setup":
 			opts.Bindings = setupBindings
 		case "inline":

@@ -272,6 +272,8 @@ func TestLimits(t *testing.T) {
 		"many assignments":     {strings.Repeat(`<p @a="`+strings.Repeat("loose = ", 11)+`1"/>`, 1000), compiler.Options{Module: true, Inline: true, Bindings: setupBindings}},
 		"repeated model":       {`<select v-model="` + strings.Repeat("a", 20_000) + `">` + strings.Repeat("<option/>", 10_000) + "</select>", compiler.Options{SSR: true}},
 		"copied text":          {strings.Repeat("<A>", 500) + strings.Repeat("a", 1<<20) + strings.Repeat("</A>", 500), compiler.Options{SSR: true}},
+		"Vapor's branches":     {`<p v-if="a"/>` + strings.Repeat(`<p v-else-if="a"/>`, 20_000), compiler.Options{Vapor: true}},
+		"Vapor's assignments":  {`<p @a="` + strings.Repeat("loose = ", 60) + `1"/>`, compiler.Options{Vapor: true, Inline: true, Bindings: setupBindings}},
 		"server":               {strings.Repeat("<A>", 1900) + strings.Repeat("</A>", 1900), compiler.Options{SSR: true}},
 	} {
 		if found := compiler.Compile(c.source, c.opts).Diagnostics; len(found) != 1 || found[0].Code != "LIMIT" {

@@ -13,14 +13,16 @@ func FuzzCompile(f *testing.F) {
 	for i, source := range append(goldenSources(f), card) {
 		f.Add(source, uint8(i))
 	}
-	for _, file := range []string{"directives", "markup", "ssr"} {
+	for _, file := range []string{"directives", "markup", "ssr", "vapor"} {
 		for _, markup := range golden.Inputs(f, "../compiler/testdata/"+file+".txtar") {
-			f.Add("<template>"+markup+"</template><script setup>let loose; const { maybe } = use()</script>", uint8(len(markup)))
+			source := "<template>" + markup + "</template><script setup>let loose; const { maybe } = use()</script>"
+			f.Add(source, uint8(len(markup))&7)
+			f.Add(source, uint8(len(markup))&1|8)
 		}
 	}
 	f.Fuzz(func(t *testing.T, source string, mode uint8) {
 		options := Options{
-			Filename: "A.vue", Production: mode&1 != 0, SSR: mode&2 != 0, CustomElement: mode&4 != 0,
+			Filename: "A.vue", Production: mode&1 != 0, SSR: mode&2 != 0, CustomElement: mode&4 != 0, Vapor: mode&8 != 0,
 			SourceMap: true, HMR: true, ImportCustomBlocks: true,
 			LoadTemplate: func(b *Block) (*diag.File, error) { return &diag.File{Name: "a.html", Text: b.Content}, nil },
 		}

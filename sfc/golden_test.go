@@ -20,7 +20,7 @@ func optionsFor(name string) Options {
 	has := func(word string) bool { return slices.Contains(words, word) }
 	options := Options{
 		Filename: "/home/me/app/src/Case.vue", Name: "src/Case.vue", ID: "1d",
-		Production: has("prod"), SSR: has("ssr"), CustomElement: has("ce"), HMR: has("hmr"),
+		Production: has("prod"), SSR: has("ssr"), Vapor: has("vapor"), CustomElement: has("ce"), HMR: has("hmr"),
 		SeparateRender: has("separate"), Devtools: has("devtools"), ImportCustomBlocks: has("blocks"),
 	}
 	if has("plain") {

@@ -223,7 +223,7 @@ func (l *lowerer) lowerSlotTemplate(at *place, dir, branch, loop *core.Prop) {
 		return
 	}
 	if owner.chain++; owner.chain+at.branches > core.MaxBranches {
-		l.FailBranches(branch.Span)
+		l.refuseBranches(branch.Span)
 	}
 	first := owner.slots[len(owner.slots)-1]
 	first.last.otherwise, first.last = s, s

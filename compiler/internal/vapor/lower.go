@@ -16,10 +16,11 @@ type lowerer struct {
 	bindings bindings
 	taken    map[int]bool // the numbers of the script's variables that look like those of nodes
 
-	block     *block
-	lastID    id
-	clock     int32 // the order of the latest node
-	branchKey int32
+	block       *block
+	lastID      id
+	clock       int32 // the order of the latest node
+	branchKey   int32
+	isPastLimit bool
 }
 
 // Transform runs the users' transforms, and then leaves the program in the tree.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/esvue/esvue/compiler/internal/core"
+	"github.com/esvue/esvue/diag"
 )
 
 // lowerBranch starts a chain with a v-if, or adds to the one before it.
@@ -18,8 +19,8 @@ func (l *lowerer) lowerBranch(at *place, dir *core.Prop, earlier []*core.Node) {
 		return
 	}
 	parent.chain++
-	if at.branches += parent.chain; at.branches > core.MaxBranches+1 {
-		l.FailBranches(at.source.Span)
+	if at.branches += parent.chain; at.branches > core.MaxBranches {
+		l.refuseBranches(at.source.Span)
 		return
 	}
 	if dir.Name == "else" {
@@ -42,6 +43,14 @@ func (l *lowerer) lowerBranch(at *place, dir *core.Prop, earlier []*core.Node) {
 	op.value = l.conditionOf(dir)
 	op.set(once, at.once || l.bindings.isConstant(op.value))
 	parent.lastIf = op
+}
+
+// refuseBranches reports only the first branch that is past the limit.
+func (l *lowerer) refuseBranches(span diag.Span) {
+	if !l.isPastLimit {
+		l.FailBranches(span)
+	}
+	l.isPastLimit = true
 }
 
 func (l *lowerer) nextBranchKey() int32 {
