@@ -264,7 +264,7 @@ func (g *generator) writeSetter(e *expr) {
 // An access is the way from a value to a variable that a pattern takes out of it.
 type access struct {
 	path       string
-	helper     helper // getDefaultValue or getRestElement, around the whole path
+	helper     helper // getDefaultValue or getRestElement. As in Vue only the innermost applies, around the whole path
 	argument   string
 	hasOwnCode bool // it holds expressions of the template
 }
@@ -285,6 +285,9 @@ func (g *generator) declarePattern(pattern *expr, value string) {
 }
 
 func (g *generator) declareTarget(pattern *expr, n *js.Node, a access) {
+	if g.limit -= len(a.path) + len(a.argument); g.isFull() { // each variable repeats the way to it
+		return
+	}
 	switch n.Kind {
 	case js.Identifier:
 		if a.helper != 0 {
@@ -292,7 +295,7 @@ func (g *generator) declareTarget(pattern *expr, n *js.Node, a access) {
 			g.scope.declare(name, name, nil)
 			a.path = g.Concat(name, "(", a.path, ", ", a.argument, ")")
 		}
-		if g.limit -= len(a.path); a.hasOwnCode && !g.isFull() {
+		if a.hasOwnCode {
 			g.scope.declare(n.Text, "", g.parse(a.path, pattern.Span))
 		} else {
 			g.scope.declare(n.Text, a.path, nil)
