@@ -96,7 +96,7 @@ func (a *Arena) Only(n *Node) []*Node {
 	return list
 }
 
-// Room returns empty space for a string of up to size bytes, which keep then claims.
+// Room returns empty space for a string of up to size bytes, which Keep then claims.
 func (a *Arena) Room(size int) []byte {
 	if size > cap(a.text)-len(a.text) {
 		a.text = make([]byte, 0, max(firstTextBlock, 2*cap(a.text), size))
@@ -104,7 +104,7 @@ func (a *Arena) Room(size int) []byte {
 	return a.text[len(a.text):len(a.text)]
 }
 
-// Keep turns what was appended to room's result into a string, without a copy.
+// Keep turns what was appended to Room's result into a string, without a copy.
 func (a *Arena) Keep(b []byte) string {
 	if len(b) == 0 {
 		return ""
@@ -128,7 +128,7 @@ func (a *Arena) Concat(parts ...string) string {
 	return a.Keep(b)
 }
 
-// Extend is concat, but grows the latest string in place, so that text in many pieces takes linear time.
+// Extend is Concat, but grows the latest string in place, so that text in many pieces takes linear time.
 func (a *Arena) Extend(s, more string) string {
 	start := len(a.text) - len(s)
 	if s == "" || start < 0 || &a.text[start] != unsafe.StringData(s) || len(more) > cap(a.text)-len(a.text) {

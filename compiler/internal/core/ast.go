@@ -103,7 +103,7 @@ type Node struct {
 	SelfClosing bool
 
 	Marks     nodeMarks
-	ConstType ConstantType // valid with knowsConstType
+	ConstType ConstantType // valid with KnowsConstType
 	BuiltIn   Helper       // the built-in component that the tag names, in SSR
 	ScopeRef  ScopeRef     // valid with knowsSubtree
 

@@ -66,7 +66,7 @@ type Expr struct {
 	Node    *Node
 
 	Source string     // Content as it was parsed
-	Tree   *js.Node   // of source; nil if that is a plain path
+	Tree   *js.Node   // of Source; nil if that is a plain path
 	Marks  *[]Mapping // from a rewritten Content to the file; only with source maps
 }
 

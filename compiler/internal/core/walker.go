@@ -65,7 +65,7 @@ func NewWalker(ast *AST, opts *Options, target Backend) *Walker {
 // Replace puts n in the place of the current node. Later transforms, and the walk, go on with n.
 func (c *Walker) Replace(n *Node) {
 	if c.Parent == nil || c.Current == nil || c.Parent.Children[c.Index] != c.Current {
-		c.public.Error(n.Span, "a transform can replace only a child that is still in the tree")
+		c.Context().Error(n.Span, "a transform can replace only a child that is still in the tree")
 		return
 	}
 	c.Parent.Children[c.Index], c.Current, c.KnowsIfChain = n, n, false
@@ -161,7 +161,7 @@ func (c *Walker) Remove(n *Node) {
 		}
 	}
 	if at < 0 {
-		c.public.Error(n.Span, "a transform can remove only the current node or a sibling of it")
+		c.Context().Error(n.Span, "a transform can remove only the current node or a sibling of it")
 		return
 	}
 	if n == c.Current {

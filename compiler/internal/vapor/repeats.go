@@ -140,6 +140,9 @@ func isAssignment(n *js.Node) bool {
 	return n.Kind == js.AssignmentExpression || n.Kind == js.UpdateExpression
 }
 
+// maxMemberSize bounds the members that are looked into: each link of a[b][c]... spells all those before it again.
+const maxMemberSize = 160
+
 func (g *generator) collectReads(e *expr) {
 	r := &g.repeats
 	if e.kind == exprName {
@@ -152,6 +155,7 @@ func (g *generator) collectReads(e *expr) {
 	g.JSWalker.Identifiers(e.tree, func(id js.Ident) {
 		switch {
 		case !id.Reference || id.Local:
+		case isMemberNode(id.Parent) && id.Parent.End-id.Parent.Start > maxMemberSize:
 		case isMemberNode(id.Parent) && id.Parent != lastMember:
 			lastMember = id.Parent
 			first := len(r.reads)
@@ -425,11 +429,16 @@ const released = -1
 // newAlias makes up a name for some code, such as user_name for user.name.
 func (g *generator) newAlias(code string) string {
 	base := cmp.Or(g.variableName(code), "exp")
-	for name, number := base, 1; ; name, number = g.Concat(base, "_", g.Number(number)), number+1 {
-		if state, taken := g.repeats.names.Add(name, 0); !taken || *state == released {
+	r, name := &g.repeats, base
+	for number := 1; ; number++ {
+		if state, taken := r.names.Add(name, 0); !taken || *state == released {
 			*state = 0
 			return name
 		}
+		if r.budget--; r.budget < 0 { // any free number will do
+			number = max(number, len(r.names.Entries))
+		}
+		name = g.Concat(base, "_", g.Number(number))
 	}
 }
 

@@ -51,7 +51,7 @@ func modifyKey(c *core.Walker, key *core.Expr, modifiers []string) *core.Expr {
 	return key
 }
 
-// wrapKey is wrap for a dynamic key, whose kind later steps still look at.
+// wrapKey is Wrap for a dynamic key, whose kind later steps still look at.
 func wrapKey(c *core.Walker, before string, key *core.Expr, after string) *core.Expr {
 	if key.Kind != core.SimpleExpression {
 		return c.Wrap(before, key, after)
