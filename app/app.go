@@ -13,6 +13,7 @@ import (
 	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/build/output"
 	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/timing"
 )
 
 type (
@@ -33,6 +34,9 @@ type (
 
 	// A File is one file of the output.
 	File = output.File
+
+	// A Timing is the time of one phase, plugin or preprocessor, or a count of the cache's hits or misses for one tool.
+	Timing = timing.Timing
 
 	// A Manifest is Vite's list of what a build made of each source, by the source's path from Root.
 	Manifest = output.Manifest

@@ -75,7 +75,11 @@ func (p *Project) Build() *Result {
 	}
 	p.building.Lock()
 	defer p.building.Unlock()
-	return output.Build(p.life, p.pages)
+	end := p.config.Timer.Phase("build")
+	result := output.Build(p.life, p.pages)
+	end()
+	result.Timings = p.pages.Timings()
+	return result
 }
 
 // BuildOptions returns esbuild's options for the project, with its pipeline among the plugins, and without entry points.

@@ -67,6 +67,7 @@ func (b *buildCommand) flags() *flagSet {
 		flag{"--outdir=", func(value string) error { return setPath(&b.options.Outdir, value) }},
 		flag{"--metafile=", func(value string) error { return setPath(&b.options.Metafile, value) }},
 		boolFlag("--analyze", &b.analyze),
+		boolFlag("--timings", &b.options.Timings),
 		boolFlag("--watch", &b.watch),
 		boolFlag("--ssr", &b.options.SSR),
 		switchFlag("--manifest", func(on bool) {
@@ -180,6 +181,9 @@ func (b *buildCommand) finish(result *app.Result, start time.Time) int {
 	}
 	if b.logs(api.LogLevelInfo) {
 		b.stdout.report(result, start)
+	}
+	if b.options.Timings {
+		b.stdout.timings(result.Timings)
 	}
 	return exitOK
 }

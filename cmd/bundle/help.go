@@ -37,6 +37,7 @@ Flags:
   --ssr                     build the entries for rendering under Node
   --metafile=FILE           write esbuild's description of the build
   --analyze                 print what makes up each output file
+  --timings                 print the time of each phase, plugin and preprocessor
 ` + projectFlagsHelp + `
   --help, --version
 

@@ -101,7 +101,7 @@ func (c *child) spawn(program string) error {
 	} else {
 		c.cmd.ExtraFiles = []*os.File{childEnd}
 	}
-	c.cmd.Args = append(c.cmd.Args, strconv.Itoa(descriptor), strconv.FormatInt(c.options.Timeout.Milliseconds(), 10))
+	c.cmd.Args = append(c.cmd.Args, strconv.Itoa(descriptor), strconv.FormatInt(c.options.Timeout.Milliseconds(), 10), strconv.FormatBool(c.options.Timings != nil))
 	dieWithParent(c.cmd)
 	if c.input, err = c.cmd.StdinPipe(); err != nil {
 		return errors.Join(err, frames.Close())

@@ -16,6 +16,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/esvue/esvue/internal/timing"
 )
 
 // DefaultTimeout is how long a child may be idle, or in one synchronous piece of work, while calls wait for it.
@@ -26,9 +28,10 @@ var ErrClosed = errors.New("the Node.js process has been closed")
 
 // Options configure a Process.
 type Options struct {
-	Dir     string        // the child's working directory
-	Output  io.Writer     // takes what JavaScript prints; nil means os.Stderr
-	Timeout time.Duration // zero means DefaultTimeout
+	Dir     string           // the child's working directory
+	Output  io.Writer        // takes what JavaScript prints; nil means os.Stderr
+	Timeout time.Duration    // zero means DefaultTimeout
+	Timings *timing.Recorder // if set, the child measures its plugins and tools
 
 	mayBlock bool // JavaScript may wait synchronously for a request's handlers
 }
@@ -149,6 +152,21 @@ func (p *Process) Setup(request Request, result any) error {
 	defer p.mu.Unlock()
 	p.setup = append(p.setup, request)
 	return nil
+}
+
+// CollectTimings adds to Options.Timings what a running child has measured.
+func (p *Process) CollectTimings() {
+	p.mu.Lock()
+	c := p.child
+	p.mu.Unlock()
+	if c == nil || p.options.Timings == nil {
+		return
+	}
+	var timings []timing.Timing
+	_ = c.call(Request{Scripts: hostScripts(), Module: "timings", Export: "take"}, &timings) // a dead child has none
+	for _, measured := range timings {
+		p.options.Timings.Add(measured)
+	}
 }
 
 // Restart ends the child, and with it Node's cache of modules. The next call starts another.

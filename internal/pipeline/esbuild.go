@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -19,6 +20,7 @@ import (
 	"github.com/esvue/esvue/internal/loaders"
 	"github.com/esvue/esvue/internal/messages"
 	"github.com/esvue/esvue/internal/stack"
+	"github.com/esvue/esvue/internal/syncmap"
 	"github.com/esvue/esvue/plugin"
 )
 
@@ -45,6 +47,12 @@ type run struct {
 type importerData struct {
 	id  string
 	vue any // what Vue's plugin hands on
+
+	// Its imports are parsed only if one leads to a barrel.
+	code    string
+	loader  api.Loader
+	once    sync.Once
+	imports map[string][]string
 }
 
 func (p *Pipeline) setUp(build api.PluginBuild) {
@@ -76,6 +84,7 @@ func (p *Pipeline) setUp(build api.PluginBuild) {
 // onResolve leaves to esbuild only what nothing else finds, which it then reports, and its own external patterns.
 func (r *run) onResolve(args api.OnResolveArgs) (_ api.OnResolveResult, err error) {
 	defer messages.Recover(&err)
+	importer, isOurs := args.PluginData.(*importerData)
 	switch {
 	case strings.HasPrefix(args.Path, placeholder.Prefix):
 		return r.resolveSheet(args.Path), nil
@@ -86,14 +95,20 @@ func (r *run) onResolve(args api.OnResolveArgs) (_ api.OnResolveResult, err erro
 	case args.Kind == api.ResolveCSSImportRule && strings.HasPrefix(args.Path, "/"):
 		return api.OnResolveResult{External: true}, nil
 	case strings.Contains(args.Path, "?vue&type="):
-		data, _ := args.PluginData.(importerData)
 		forVue := args
-		forVue.PluginData = data.vue
+		if isOurs {
+			forVue.PluginData = importer.vue
+		}
 		if block, err := r.resolveBlock(forVue); block.Path != "" || len(block.Errors) > 0 {
 			return block, err
 		}
 	}
-	return r.ResolveForEsbuild(ImportOf(args)), nil
+	found := r.ResolveForEsbuild(ImportOf(args))
+	isPureFile := found.Namespace == "file" && found.Suffix == "" && found.SideEffects == api.SideEffectsFalse
+	if isOurs && isPureFile && args.Kind == api.ResolveJSImportStatement {
+		found.Suffix = r.viewFor(args.Path, found.Path, importer)
+	}
+	return found, nil
 }
 
 // ImportOf returns the import that esbuild asks about.
@@ -103,7 +118,7 @@ func ImportOf(args api.OnResolveArgs) plugin.Import {
 
 // importerOf returns an importer's id. One that another of esbuild's plugins has loaded may have only a folder.
 func importerOf(args api.OnResolveArgs) string {
-	switch data, isOurs := args.PluginData.(importerData); {
+	switch data, isOurs := args.PluginData.(*importerData); {
 	case isOurs:
 		return data.id
 	case args.Kind == api.ResolveEntryPoint:
@@ -143,15 +158,19 @@ func (r *run) resolveURLToken(args api.OnResolveArgs) (result api.OnResolveResul
 	return result, err
 }
 
-// A loadMemo holds a build's loaded modules, by namespace, path and suffix.
-type loadMemo = fscache.Memo[[3]string, api.OnLoadResult]
+// A loadMemo holds a build's loaded modules.
+type loadMemo struct {
+	modules fscache.Memo[[3]string, api.OnLoadResult] // by namespace, path and suffix
+	barrels fscache.Memo[string, *barrel]             // by id
+	scripts syncmap.Map[*plugin.Module]               // by id, those that are modules apart from their components
+}
 
 func (r *run) onLoad(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if err := context.Cause(r.ctx); err != nil {
 		return api.OnLoadResult{}, err
 	}
 	if memo := r.loaded.Load(); memo != nil && len(args.With) == 0 {
-		return memo.Get([3]string{args.Namespace, args.Path, args.Suffix}, func() api.OnLoadResult { return r.load(args) }), nil
+		return memo.modules.Get([3]string{args.Namespace, args.Path, args.Suffix}, func() api.OnLoadResult { return r.load(args) }), nil
 	}
 	return r.load(args), nil
 }
@@ -173,6 +192,8 @@ func (r *run) load(args api.OnLoadArgs) api.OnLoadResult {
 		return api.OnLoadResult{Errors: messages.Of(checkAsJSON(args.Path))}
 	case len(args.With) > 0 && args.Namespace == "file":
 		return api.OnLoadResult{} // an import attribute chooses one of esbuild's loaders
+	case r.loadView(module), r.loadScriptOfComponent(module):
+		return r.Result(module, nil)
 	case r.isComponent(args.Path):
 		if result := r.loadVue(args, module); result.Contents != nil || len(result.Errors) > 0 {
 			return result
@@ -198,7 +219,7 @@ func (p *Pipeline) Result(module *plugin.Module, err error) api.OnLoadResult {
 	if result.ResolveDir == "" {
 		result.ResolveDir = p.Config.Root
 	}
-	result.PluginData = importerData{id: module.ID()}
+	result.PluginData = &importerData{id: module.ID(), code: module.Code, loader: module.Loader}
 	return result
 }
 

@@ -35,7 +35,8 @@ func (p *Pipeline) needsNodeInterop(request plugin.Import, id string) bool {
 	if !isImport || extension != ".js" && extension != ".cjs" || p.Config.LegacyInterop || !filepath.IsAbs(id) {
 		return false
 	}
-	files, file, importer := p.Files(), filepath.FromSlash(id), filepath.FromSlash(request.Importer)
+	importer, _, _ := strings.Cut(filepath.FromSlash(request.Importer), viewQuery)
+	files, file := p.Files(), filepath.FromSlash(id)
 	if files.IsESM(file) || !filepath.IsAbs(importer) || filepath.Ext(importer) == ".mjs" || !files.IsESM(importer) {
 		return false
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/build/resolve"
 	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/internal/timing"
 	"github.com/esvue/esvue/plugin"
 )
 
@@ -42,10 +43,11 @@ type shared struct {
 	Config *config.Config
 	Assets *asset.Store
 
-	ctx      context.Context
-	dev      DevStages
-	styles   *preprocess.Runner
-	resolver atomic.Pointer[resolve.Resolver]
+	ctx       context.Context
+	dev       DevStages
+	styles    *preprocess.Runner
+	resolver  atomic.Pointer[resolve.Resolver]
+	styleView atomic.Pointer[preprocess.View]
 	records
 }
 
@@ -174,7 +176,16 @@ func (p *Pipeline) Invalidate(paths ...string) {
 	p.preprocessed.DeleteFunc(func(entry preprocessed) bool { return slices.ContainsFunc(paths, entry.dependsOn) })
 }
 
-func (s *shared) forgetDisk() { s.resolver.Store(resolve.New(s.Config.Resolve)) }
+func (s *shared) forgetDisk() {
+	s.resolver.Store(resolve.New(s.Config.Resolve))
+	s.styleView.Store(new(preprocess.View))
+}
+
+// Timings returns where the time has gone since the last call, or nil if the config does not ask for that.
+func (s *shared) Timings() []timing.Timing {
+	s.styles.CollectTimings()
+	return s.Config.Timer.Take()
+}
 
 // Files returns the resolver of files and packages, with its view of the disk.
 func (s *shared) Files() *resolve.Resolver { return s.resolver.Load() }

@@ -84,7 +84,7 @@ func (p *Pipeline) Preprocess(module *plugin.Module, language string) error {
 	if !p.styles.Needed(source) {
 		return nil
 	}
-	source.Resolve = p.resolveForTools
+	source.Resolve, source.View = p.resolveForTools, p.styleView.Load()
 	key := strconv.FormatBool(source.SourceMap) + module.ID()
 	result, ok := p.preprocessed.Get(key)
 	if !ok || result.input != source.Text {

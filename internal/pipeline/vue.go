@@ -8,6 +8,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/loaders"
 	"github.com/esvue/esvue/internal/messages"
 	"github.com/esvue/esvue/internal/preprocess"
@@ -69,7 +70,10 @@ func (p *Pipeline) isComponent(path string) bool {
 func (r *run) loadVue(args api.OnLoadArgs, module *plugin.Module) api.OnLoadResult {
 	result, err := r.loadComponent(args)
 	result.Errors = append(result.Errors, messages.Of(err)...)
-	data := importerData{id: module.ID(), vue: result.PluginData}
+	data := &importerData{id: module.ID(), vue: result.PluginData, loader: result.Loader}
+	if result.Contents != nil {
+		data.code = *result.Contents
+	}
 	if id, ok := r.scriptIDs.Get(data.id); ok {
 		data.id = id
 	}
@@ -109,10 +113,45 @@ func (p *Pipeline) afterComponent(module *plugin.Module) error {
 	if err == nil {
 		err = p.runTransformers(p.afterVue, module)
 	}
+	script := *module
 	if module.Suffix = suffix; err != nil {
 		return err
 	}
+	if memo := p.loaded.Load(); memo != nil && p.isWanted(id, plugin.Normal) {
+		return p.showFacade(module, &script, memo)
+	}
 	return p.DevStage(module)
+}
+
+// showFacade shows plugins what Vite has under a component's own id when its script is a module apart. Only if one of
+// them changes that do the two become separate modules here too.
+func (p *Pipeline) showFacade(module, script *plugin.Module, memo *loadMemo) error {
+	from := js.Quote(script.ID())
+	code := "import _sfc_main from " + from + "\nexport * from " + from + "\nexport default _sfc_main\n"
+	facade := plugin.Module{Path: module.Path, Namespace: module.Namespace, Suffix: module.Suffix, Component: module.Component, Code: code, Loader: api.LoaderJS}
+	if err := p.runTransformers(p.afterVue, &facade); err != nil {
+		return err
+	}
+	module.WatchFiles, module.Warnings = append(module.WatchFiles, facade.WatchFiles...), append(module.Warnings, facade.Warnings...)
+	if facade.Code != code {
+		script.Warnings = nil
+		memo.scripts.Set(script.ID(), script)
+		module.Code, module.Loader, module.Maps = facade.Code, facade.Loader, nil
+	}
+	return nil
+}
+
+// loadScriptOfComponent reports false for any module but a script that showFacade has set apart.
+func (p *Pipeline) loadScriptOfComponent(module *plugin.Module) bool {
+	memo := p.loaded.Load()
+	if memo == nil || !strings.HasPrefix(module.Suffix, "?vue&type=script") {
+		return false
+	}
+	script, ok := memo.scripts.Get(module.ID())
+	if ok {
+		*module = *script
+	}
+	return ok
 }
 
 // beforeBlock turns a style block into plain CSS, and a template in another language into HTML.

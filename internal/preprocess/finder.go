@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -31,6 +32,11 @@ func sassDialect(loadPaths []string) dialect {
 	return dialect{extensions: []string{".scss", ".sass", ".css"}, fields: []string{"sass", "style"}, partials: true, loadPaths: loadPaths}
 }
 
+func (d dialect) question(specifier, dir string) question {
+	loadPaths := strings.Join(d.loadPaths, string(os.PathListSeparator))
+	return question{Ask: "find", Specifier: specifier, Dir: dir, Dialect: d.extensions[0], LoadPaths: loadPaths}
+}
+
 // names lists the file names that a specifier may stand for, best first.
 func (d dialect) names(specifier string) []string {
 	var names []string
@@ -55,18 +61,20 @@ func (d dialect) names(specifier string) []string {
 	return append(names, specifier)
 }
 
-// A finder resolves the imports of one job, and so sees the disk as it is now.
+// A finder resolves the imports of one job.
 type finder struct {
 	root     string
 	mode     string // a condition in "exports"
 	resolve  Resolver
+	view     *View
 	fs       *fscache.FS
 	packages *packagejson.Cache
 }
 
-func newFinder(options Options) *finder {
-	fs := &fscache.FS{}
-	return &finder{root: options.Root, mode: modeOf(options), fs: fs, packages: packagejson.NewCache(fs)}
+func newFinder(options Options) *finder { return new(View).finder(options) }
+
+func (v *View) finder(options Options) *finder {
+	return &finder{root: options.Root, mode: modeOf(options), view: v, fs: &v.fs, packages: v.packageCache()}
 }
 
 func modeOf(options Options) string {
@@ -78,10 +86,12 @@ func modeOf(options Options) string {
 
 // find returns the real path of the file that specifier means in dir, or "".
 func (f *finder) find(d dialect, specifier, dir string) string {
-	if found := f.search(d, filepath.ToSlash(specifier), dir); found != "" {
-		return f.fs.RealPath(found)
-	}
-	return ""
+	return f.view.found.Get(d.question(specifier, dir), func() string {
+		if found := f.search(d, filepath.ToSlash(specifier), dir); found != "" {
+			return f.fs.RealPath(found)
+		}
+		return ""
+	})
 }
 
 func (f *finder) search(d dialect, specifier, dir string) string {

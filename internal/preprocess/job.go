@@ -12,7 +12,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/charset"
 	"github.com/esvue/esvue/internal/node"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/sourcemap"
@@ -32,8 +31,11 @@ type job struct {
 	parts   []part         // code with its imports, if PostCSS is to join them
 	blurred bool           // a problem was found in generated code, with no map to trace it
 
-	mu     sync.Mutex // tools call back from other goroutines
-	result Result
+	mu           sync.Mutex // tools call back from other goroutines
+	result       Result
+	facts        []fact
+	rebased      bool // a file that it loaded has URLs, which now start from its own folder
+	unrepeatable bool // the cache cannot stand in for the tool
 }
 
 // An output is what a tool made of a job's code.
@@ -42,6 +44,8 @@ type output struct {
 	Files     []string
 	Globs     []struct{ Dir, Glob string } // an empty Glob watches only for new files
 	Warnings  []node.Error
+
+	Unrepeatable bool // it printed something, or read more than it asked us for
 }
 
 func (r *Runner) run(source Source, steps ...func(*job) error) Result {
@@ -66,7 +70,7 @@ func (r *Runner) run(source Source, steps ...func(*job) error) Result {
 }
 
 func (r *Runner) newJob(source Source) *job {
-	f := newFinder(r.options)
+	f := cmp.Or(source.View, new(View)).finder(r.options)
 	f.resolve = source.Resolve
 	return &job{runner: r, source: source, finder: f, code: source.Text}
 }
@@ -99,6 +103,7 @@ func (j *job) call(process *node.Process, tool string, args map[string]any, hand
 
 func (j *job) take(out *output) error {
 	j.watch(out.Files...)
+	j.unrepeatable = j.unrepeatable || out.Unrepeatable
 	for _, g := range out.Globs {
 		j.watchGlob(g.Dir, g.Glob)
 	}
@@ -189,12 +194,8 @@ func (j *job) watchGlob(dir, glob string) {
 // read returns the text of an imported file.
 func (j *job) read(path string) (string, error) {
 	j.watch(path)
-	data, err := j.finder.fs.ReadFile(path)
-	text := strings.TrimPrefix(string(data), bom)
-	if err == nil {
-		err = charset.Check(&diag.File{Name: path, Text: text}).Err()
-	}
-	return text, err
+	file := j.finder.view.file(path)
+	return file.text, file.err
 }
 
 // report adds an error as a diagnostic, at the place in the user's file that it goes back to.

@@ -72,11 +72,28 @@ type importedFile struct {
 }
 
 func (j *job) loadPartial(path string) (*importedFile, error) {
-	text, err := j.read(path)
-	e := splice.Editor{Source: text}
-	j.rebase(&e, path)
-	text, _ = e.Apply(false)
-	return &importedFile{path, text}, err
+	j.watch(path)
+	file := j.partial(path)
+	j.note(question{Ask: "partial", Specifier: path}, file.hash)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.rebased = j.rebased || file.hasURLs
+	return &importedFile{path, file.text}, file.err
+}
+
+// partial returns an imported file with its URLs made right for the job's own.
+func (j *job) partial(path string) viewedFile {
+	file := j.finder.view.file(path)
+	if !file.hasURLs {
+		return file
+	}
+	return j.finder.view.partials.Get([2]string{path, filepath.Dir(j.source.Path)}, func() viewedFile {
+		editor := splice.Editor{Source: file.text}
+		j.rebase(&editor, path)
+		file.text, _ = editor.Apply(false)
+		file.hash = hashOf(file.text)
+		return file
+	})
 }
 
 func (j *job) loadLess(args struct{ Specifier, Dir string }) (*importedFile, error) {
@@ -92,46 +109,4 @@ func (j *job) pug() error {
 		return fmt.Errorf("%q is not a known template language: use html or pug", lang)
 	}
 	return j.call(j.runner.node, "pug", map[string]any{"options": j.runner.options.Config.Languages["pug"].Options}, nil)
-}
-
-// wantsTailwind says whether Tailwind 4 might do anything with a sheet. Without a Vite config to ask for it, it runs
-// if it is installed and the sheet clearly uses it.
-func (r *Runner) wantsTailwind(lang, text string) bool {
-	has := func(words ...string) bool {
-		for _, word := range words {
-			if strings.Contains(text, word) {
-				return true
-			}
-		}
-		return false
-	}
-	if lang != "" && lang != "css" {
-		return false
-	}
-	clearly := func() bool { return has(`"tailwindcss`, `'tailwindcss`, "@tailwind ", "@reference", "@apply") }
-	if config := r.options.Config; config.Loaded {
-		return config.Tailwind && (clearly() || has("@import", "@variant", "@plugin", "@config", "theme(", "--spacing(", "--alpha("))
-	}
-	return clearly() && r.postCSS() == nil && r.tailwindInstalled()
-}
-
-func (j *job) tailwind() error {
-	if !j.runner.wantsTailwind(j.source.Lang, j.code) {
-		return nil
-	}
-	find := func(args struct {
-		Specifier, Dir string
-		Script         bool
-	}) (string, error) {
-		if args.Script {
-			return j.finder.aliased(args.Specifier, args.Dir), nil
-		}
-		return j.finder.find(cssDialect(), args.Specifier, args.Dir), nil
-	}
-	watch := func(paths []string) (any, error) {
-		j.watch(paths...)
-		return nil, nil
-	}
-	return j.call(j.runner.node, "tailwind", map[string]any{"optimize": j.runner.options.Production},
-		node.Handlers{"find": node.Typed(find), "watch": node.Typed(watch)})
 }

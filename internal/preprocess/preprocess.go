@@ -8,7 +8,9 @@ import (
 	"sync"
 
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/cache"
 	"github.com/esvue/esvue/internal/node"
+	"github.com/esvue/esvue/internal/timing"
 )
 
 // Options configure a Runner.
@@ -30,6 +32,10 @@ type Options struct {
 
 	// CheckConfig, if set, may refuse the PostCSS config, or a file that it imports, before that is parsed.
 	CheckConfig func(path, text string) error
+
+	// Cache keeps what Sass and Tailwind have made, and Timings takes the times of the tools. Each may be nil.
+	Cache   *cache.Cache
+	Timings *timing.Recorder
 
 	// Config is what a Vite config that was loaded in Node says about styles.
 	Config Config
@@ -76,6 +82,9 @@ type Source struct {
 	// Resolve finds what aliases and tsconfig paths point to. It may be nil: relative paths and packages in
 	// node_modules are found without it.
 	Resolve Resolver
+
+	// View may be shared by the sources of one build. Without it, the disk is seen as it is now.
+	View *View
 }
 
 // A Resolver returns the absolute path that specifier means in the file importer, or "". It is called with each
@@ -100,11 +109,12 @@ type Result struct {
 //go:embed js/*.mjs
 var scriptFiles embed.FS
 
-// A Runner keeps the tools of one project warm. It is safe for concurrent use, and caches no results.
+// A Runner keeps the tools of one project warm. It is safe for concurrent use.
 type Runner struct {
 	options Options
 	node    *node.Process
 	sass    *Sass
+	batches batches
 
 	postCSS           func() *postCSSConfig
 	tailwindInstalled func() bool
@@ -113,8 +123,9 @@ type Runner struct {
 // New starts nothing, and is cheap.
 func New(options Options) *Runner {
 	r := &Runner{options: options, node: options.Node, sass: options.Sass}
+	r.batches.gathering = map[string]*batch{}
 	if r.node == nil {
-		r.node = node.New(node.Options{Dir: options.Root})
+		r.node = node.New(node.Options{Dir: options.Root, Timings: options.Timings})
 	}
 	if r.sass == nil {
 		r.sass = NewSass(options.Root, r.node)
@@ -135,7 +146,7 @@ func (r *Runner) Warm() {
 	if config := r.postCSS(); config != nil {
 		r.node.Notify(request("postcss", "warm", config))
 	}
-	if r.options.Sass == nil {
+	if r.options.Sass == nil && !r.options.Cache.Holds("sass") {
 		r.sass.Warm(false) // there is no sign yet that the project needs Node at all
 	}
 }
@@ -157,8 +168,17 @@ func (r *Runner) Template(source Source) Result {
 	return r.run(source, (*job).pug)
 }
 
+// CollectTimings brings Options.Timings up to date with what the tools' processes have measured.
+func (r *Runner) CollectTimings() {
+	r.node.CollectTimings()
+	for _, worker := range r.sass.workers {
+		worker.CollectTimings()
+	}
+}
+
 // Close ends the processes that the Runner started. A later call starts them again.
 func (r *Runner) Close() {
+	r.options.Cache.Trim()
 	r.sass.Stop()
 	if r.options.Node == nil {
 		r.node.Restart()

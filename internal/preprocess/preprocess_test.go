@@ -164,7 +164,7 @@ func TestMissingPackagesAreNamed(t *testing.T) {
 	root := testkit.Dir(t, "-- a.vue --\n")
 	runner := New(Options{Root: root, Config: Config{Loaded: true, Tailwind: true}})
 	defer runner.Close()
-	runner.sass.searched = true // whatever is on this machine's PATH
+	runner.sass.binary = func() string { return "" } // whatever is on this machine's PATH
 	for lang, name := range map[string]string{"scss": "sass", "less": "less", "styl": "stylus", "pug": "pug", "css": "@tailwindcss/vite"} {
 		source := Source{Path: filepath.Join(root, "a.vue"), Lang: lang, Text: "a { @apply b }"}
 		result := runner.Style(source)

@@ -3,12 +3,14 @@ package preprocess
 import (
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/bep/godartsass/v2"
 
@@ -17,20 +19,35 @@ import (
 	"github.com/esvue/esvue/internal/sourcemap"
 )
 
-// A Sass is a process for Sass alone, native or Node: it is busy for long, and the rest can go on meanwhile.
+// A Sass is the processes for Sass alone, native or Node: it is busy for long, and the rest can go on meanwhile.
 type Sass struct {
-	root string
-	node *node.Process
+	root    string
+	workers []*node.Process // each starts when it is first taken
+	idle    chan *node.Process
+	binary  func() string // "" if Sass runs in Node
+	logged  atomic.Int64  // how many messages native Sass has printed
 
-	mu       sync.Mutex
-	searched bool
-	binary   string // "" if Sass runs in Node
-	native   *godartsass.Transpiler
+	mu     sync.Mutex
+	native *godartsass.Transpiler
 }
 
 // NewSass starts nothing. A child of Node's, if one is needed, is like beside.
 func NewSass(root string, beside *node.Process) *Sass {
-	return &Sass{root: root, node: beside.Sibling()}
+	const mostWorkers = 4 // each takes half a second to load Sass, and 100 MB
+	s := &Sass{root: root, workers: make([]*node.Process, min(max(runtime.GOMAXPROCS(0)-1, 1), mostWorkers))}
+	s.binary = sync.OnceValue(func() string { return findSassBinary(root) })
+	s.idle = make(chan *node.Process, len(s.workers))
+	for i := range s.workers {
+		s.workers[i] = beside.Sibling()
+		s.idle <- s.workers[i]
+	}
+	return s
+}
+
+// takeWorker waits for a child of Node's that compiles nothing else.
+func (s *Sass) takeWorker() (worker *node.Process, release func()) {
+	worker = <-s.idle
+	return worker, func() { s.idle <- worker }
 }
 
 // Warm starts Sass in the background, if the project's package.json lists it.
@@ -40,13 +57,15 @@ func (s *Sass) Warm(mayStartNode bool) {
 		return
 	}
 	if native, err := s.transpiler(); native == nil && err == nil && mayStartNode {
-		s.node.Notify(request("sass", "warm", s.root))
+		s.workers[0].Notify(request("sass", "warm", s.root))
 	}
 }
 
 // Stop ends the process. A later use starts it again.
 func (s *Sass) Stop() {
-	s.node.Restart()
+	for _, worker := range s.workers {
+		worker.Restart()
+	}
 	s.mu.Lock()
 	native := s.native
 	s.mu.Unlock()
@@ -66,20 +85,27 @@ func (s *Sass) discard(native *godartsass.Transpiler) {
 func (s *Sass) transpiler() (_ *godartsass.Transpiler, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.searched {
-		s.searched, s.binary = true, findSassBinary(s.root)
-	}
-	if s.native == nil && s.binary != "" {
+	if s.native == nil && s.binary() != "" {
 		s.native, err = godartsass.Start(godartsass.Options{
-			DartSassEmbeddedFilename: s.binary, Timeout: node.DefaultTimeout, Stderr: s.node.Output(),
+			DartSassEmbeddedFilename: s.binary(), Timeout: node.DefaultTimeout, Stderr: s.workers[0].Output(),
 			LogEventHandler: func(event godartsass.LogEvent) {
 				if event.Type != godartsass.LogEventTypeDeprecated {
-					_, _ = fmt.Fprintln(s.node.Output(), "sass:", strings.TrimPrefix(strings.TrimPrefix(event.Message, "file://"), entryScheme+"://"))
+					s.logged.Add(1)
+					_, _ = fmt.Fprintln(s.workers[0].Output(), "sass:", strings.TrimPrefix(strings.TrimPrefix(event.Message, "file://"), entryScheme+"://"))
 				}
 			},
 		})
 	}
 	return s.native, err
+}
+
+// binaryVersion tells one native Sass from another.
+func (s *Sass) binaryVersion() string {
+	info, err := os.Stat(s.binary())
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(s.binary(), info.Size(), info.ModTime().UnixNano())
 }
 
 // findSassBinary prefers the project's sass-embedded, then its sass (for which it returns ""), then Dart Sass on the PATH.
@@ -109,22 +135,43 @@ func findSassBinary(root string) string {
 const entryScheme = "esvue"
 
 func (j *job) sass(language Language) error {
-	importer := &sassImporter{job: j, dialect: sassDialect(append(slices.Clone(language.LoadPaths), j.runner.options.Root))}
-	args := map[string]any{"indented": j.source.Lang == "sass"}
-	process := j.runner.sass.node
-	if language.Options != 0 && language.Plain == nil { // they hold functions, which live beside the config
-		process, args["options"] = j.runner.node, language.Options
-	} else if native, err := j.runner.sass.transpiler(); err != nil {
-		return err
-	} else if native != nil {
-		return j.nativeSass(native, importer)
-	} else {
-		args["plain"] = language.Plain
+	d := sassDialect(append(slices.Clone(language.LoadPaths), j.runner.options.Root))
+	compile := func(j *job) error { return j.compileSass(language, d) }
+	if language.Options != 0 && language.Plain == nil {
+		return compile(j) // its options hold functions, which may depend on anything
 	}
-	return j.call(process, "sass", args, node.Handlers{"canonicalize": node.Typed(importer.CanonicalizeURL), "load": node.Typed(importer.Load)})
+	inputs := []string{j.versionOf("sass", "sass-embedded"), j.runner.sass.binaryVersion(), string(language.Plain), strings.Join(d.loadPaths, "\x00")}
+	return j.cached("sass", inputs, func() error {
+		if j.sassTogether(d, compile) {
+			return nil
+		}
+		return compile(j)
+	})
+}
+
+func (j *job) compileSass(language Language, d dialect) error {
+	importer := &sassImporter{job: j, dialect: d}
+	handlers := node.Handlers{"canonicalize": node.Typed(importer.CanonicalizeURL), "load": node.Typed(importer.Load)}
+	args := map[string]any{"indented": j.source.Lang == "sass"}
+	if language.Options != 0 && language.Plain == nil { // they hold functions, which live beside the config
+		args["options"] = language.Options
+		return j.call(j.runner.node, "sass", args, handlers)
+	}
+	native, err := j.runner.sass.transpiler()
+	if err != nil {
+		return err
+	}
+	if native != nil {
+		return j.nativeSass(native, importer)
+	}
+	args["plain"] = language.Plain
+	worker, release := j.runner.sass.takeWorker()
+	defer release()
+	return j.call(worker, "sass", args, handlers)
 }
 
 func (j *job) nativeSass(native *godartsass.Transpiler, importer *sassImporter) error {
+	logged := j.runner.sass.logged.Load()
 	result, err := native.Execute(godartsass.Args{
 		Source: j.code, URL: entryScheme + strings.TrimPrefix(paths.ToURL(j.source.Path), "file"),
 		SourceSyntax: godartsass.ParseSourceSyntax(j.source.Lang), ImportResolver: importer,
@@ -141,7 +188,7 @@ func (j *job) nativeSass(native *godartsass.Transpiler, importer *sassImporter) 
 		j.runner.sass.discard(native) // the next call starts another
 		return fmt.Errorf("the Sass process failed: %w", err)
 	}
-	return j.take(&output{Code: result.CSS, Map: result.SourceMap})
+	return j.take(&output{Code: result.CSS, Map: result.SourceMap, Unrepeatable: j.runner.sass.logged.Load() != logged})
 }
 
 // lineAt returns the line, from 1, of an offset in UTF-16 units.
@@ -176,7 +223,7 @@ func (s *sassImporter) CanonicalizeURL(url string) (string, error) {
 		s.missed = paths.FromURL(url)
 		beside := s.dialect
 		beside.loadPaths = nil
-		found = s.job.finder.find(beside, "./"+filepath.Base(s.missed), filepath.Dir(s.missed))
+		found = s.job.find(beside, "./"+filepath.Base(s.missed), filepath.Dir(s.missed))
 	} else {
 		specifier := url
 		if !strings.Contains(url, ":") {
@@ -186,7 +233,7 @@ func (s *sassImporter) CanonicalizeURL(url string) (string, error) {
 		if !asked {
 			dir = filepath.Dir(s.job.source.Path)
 		}
-		if found = s.job.finder.find(s.dialect, specifier, filepath.FromSlash(dir)); found == "" {
+		if found = s.job.find(s.dialect, specifier, filepath.FromSlash(dir)); found == "" {
 			s.job.watchMissing(s.dialect, specifier, dir)
 		}
 	}

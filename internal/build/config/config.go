@@ -16,12 +16,14 @@ import (
 	"github.com/esvue/esvue/internal/build/limits"
 	"github.com/esvue/esvue/internal/build/resolve"
 	"github.com/esvue/esvue/internal/build/urls"
+	"github.com/esvue/esvue/internal/cache"
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/messages"
 	"github.com/esvue/esvue/internal/node"
 	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/internal/timing"
 	"github.com/esvue/esvue/internal/viteconfig"
 	"github.com/esvue/esvue/plugin"
 )
@@ -65,6 +67,8 @@ type Config struct {
 	Node        *node.Process
 	VitePlugins *viteconfig.Plugins
 
+	Timer *timing.Recorder // nil without Timings
+
 	Files    []string // a change to one needs a new Config
 	Warnings []api.Message
 
@@ -89,6 +93,11 @@ type BuiltURL struct {
 // Config, unless there is an error.
 func Load(ctx context.Context, options Options, dev bool) (*Config, error) {
 	c := &Config{Options: options, Dev: dev}
+	if options.Timings {
+		c.Timer = new(timing.Recorder)
+	}
+	defer c.Timer.Phase("config")()
+	c.Styles.Cache, c.Styles.Timings = cache.Open(c.Root), c.Timer
 	if err := c.load(ctx); err != nil {
 		c.Close()
 		return nil, cmp.Or(context.Cause(ctx), err)

@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -14,11 +15,17 @@ import (
 func (c *Config) FinishCSS(css, file string) api.TransformResult {
 	build := &c.sheetEsbuild
 	engines := append(browsersOf(build.Target), build.Engines...)
-	css = lowercss.Lower(css, lowercss.Options{
+	lowered := lowercss.Lower(css, lowercss.Options{
 		Nesting:   anyIsOlder(engines, 120, 117, 17.2),
 		LightDark: anyIsOlder(engines, 123, 120, 17.5),
 	})
-	return api.Transform(css, api.TransformOptions{
+	if lowered != css && strings.Contains(lowered, "&{") {
+		// Minifying would take the nested rules that keep declarations in their order apart again, before it lowers them.
+		if flat := api.Transform(lowered, api.TransformOptions{Loader: api.LoaderCSS, Engines: engines, Charset: build.Charset}); len(flat.Errors) == 0 {
+			lowered = string(flat.Code)
+		}
+	}
+	return api.Transform(lowered, api.TransformOptions{
 		Loader: api.LoaderCSS, Sourcefile: file, Banner: build.Banner["css"], Footer: build.Footer["css"],
 		MinifyWhitespace: build.MinifyWhitespace, MinifySyntax: build.MinifySyntax, MinifyIdentifiers: build.MinifyIdentifiers,
 		LineLimit: build.LineLimit, Engines: engines, Supported: build.Supported, Charset: build.Charset, LogOverride: build.LogOverride,

@@ -119,6 +119,9 @@ type Options struct {
 	// SkipPlugins names plugins of the config that do not run.
 	SkipPlugins []string
 
+	// Timings fills in the Result's Timings. It slows plugins a little.
+	Timings bool
+
 	// Install first runs the project's package manager, if its packages are missing.
 	Install bool
 	// StopInstall, if set, is a context whose end stops the package manager. Opening the project then fails.

@@ -42,10 +42,12 @@ func (c *Config) readConfig(ctx context.Context) error {
 		}
 	}
 
-	c.Node = node.New(node.Options{Dir: o.Root})
+	c.Node = node.New(node.Options{Dir: o.Root, Timings: c.Timer})
 	c.Node.Start()
 	c.Styles.Sass = preprocess.NewSass(o.Root, c.Node)
-	c.Styles.Sass.Warm(true) // it takes as long to load as a config with plugins
+	if !c.Styles.Cache.Holds("sass") {
+		c.Styles.Sass.Warm(true) // it takes as long to load as a config with plugins
+	}
 	defer context.AfterFunc(ctx, c.Close)()
 	var err error
 	c.vite, err = viteconfig.Load(viteconfig.Options{

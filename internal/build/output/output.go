@@ -14,6 +14,7 @@ import (
 	"github.com/esvue/esvue/internal/build/page"
 	"github.com/esvue/esvue/internal/messages"
 	"github.com/esvue/esvue/internal/pipeline"
+	"github.com/esvue/esvue/internal/timing"
 )
 
 // A Result is what a build made. After an error it has no Files, and nothing was written.
@@ -25,6 +26,8 @@ type Result struct {
 
 	// Metafile is esbuild's, when its Metafile option is set. Its outputs have the names they had before hashing.
 	Metafile string
+
+	Timings []timing.Timing // with Options.Timings
 }
 
 // A File is one file of the output.

@@ -4,6 +4,7 @@ import module from 'node:module'
 import net from 'node:net'
 import path from 'node:path'
 import { StringDecoder } from 'node:string_decoder'
+import { enable, measure } from './timings.mjs'
 
 /**
  * @typedef {object} Go Calls the handlers of one request, or else those of the process.
@@ -14,7 +15,8 @@ import { StringDecoder } from 'node:string_decoder'
  * @typedef {{ id: number, name?: string, module?: string, within?: number, blocks?: boolean, value?: any, error?: Failure }} Frame
  */
 
-const [marker, descriptor, timeout] = process.argv.splice(2)
+const [marker, descriptor, timeout, measures] = process.argv.splice(2)
+if (measures === 'true') enable()
 module.enableCompileCache({ directory: path.resolve(import.meta.dirname, '../../compile-cache'), portable: true })
 
 /** @type {Map<number, (answer: Frame) => void>} */
@@ -109,7 +111,8 @@ const modules = {}
 async function serve({ id, module = '', name = '', value }) {
   try {
     const exports = await (modules[module] ??= import(new URL(`../../${module}`, import.meta.url).href))
-    send({ id, value: await exports[name](value, goWithin(id)) })
+    const run = () => exports[name](value, goWithin(id))
+    send({ id, value: await (module.startsWith('preprocess/') ? measure('preprocessor', path.basename(module, '.mjs'), run) : run()) })
   } catch (thrown) {
     send({ id, error: failureOf(thrown) })
   }

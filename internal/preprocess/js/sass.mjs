@@ -13,12 +13,15 @@ const loadOnce = once(load)
 /** @param {string} root */
 export const warm = async root => void (await loadOnce(root))
 
+/** How many messages have been printed. */
+let printed = 0
+const print = (/** @type {string} */ message) => void (printed++, console.error(`sass: ${message}`))
+
 /** Deprecations are for the authors of a library, and there can be hundreds. */
 const logger = {
   /** @param {string} message @param {{ deprecation: boolean }} kind */
-  warn: (message, { deprecation }) => deprecation || message.includes('repetitive deprecation') || console.error(`sass: ${message}`),
-  /** @param {string} message */
-  debug: message => console.error(`sass: ${message}`),
+  warn: (message, { deprecation }) => deprecation || message.includes('repetitive deprecation') || print(message),
+  debug: print,
 }
 
 /** @param {Job} job @param {import('./tool.mjs').Go} go @returns {Promise<import('./tool.mjs').Output>} */
@@ -27,7 +30,9 @@ export async function run(job, go) {
   const options = { logger, ...(kept(job.options) ?? job.plain) }
   const legacy = !sass.compileString || (options.importer && typeof options.importer.load !== 'function')
   try {
-    return await (legacy ? render : compile)(sass, job, options, go)
+    const before = printed
+    const output = await (legacy ? render : compile)(sass, job, options, go)
+    return { ...output, unrepeatable: legacy || printed > before } // the old API reads some files itself
   } catch (thrown) {
     const { span, sassMessage, message, file, line, column } = /** @type {any} */ (thrown)
     if (span) throw placed({ message: sassMessage ?? message }, span.url?.href, span.start.line + 1, span.start.column)

@@ -4,7 +4,7 @@
  * @typedef {import('../../node/js/host.mjs').Go} Go
  * @typedef {{ code: string, path: string, root: string, map: boolean, options: number }} Job
  * @typedef {{ message: string, file?: string, line?: number, column?: number }} Warning
- * @typedef {{ code: string, map?: string, files?: string[], globs?: { dir: string, glob: string }[], warnings?: Warning[] }} Output
+ * @typedef {{ code: string, map?: string, files?: string[], globs?: { dir: string, glob: string }[], warnings?: Warning[], unrepeatable?: boolean }} Output
  */
 
 /** Remembers the result of a function that loads something, unless it fails. @template A, R @param {(arg: A) => Promise<R>} load */

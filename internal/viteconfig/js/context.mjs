@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
 import { placed, traced } from '../../node/js/load.mjs'
+import { measure } from '../../node/js/timings.mjs'
 
 /**
  * @typedef {import('./plugins.mjs').Hook} Hook
@@ -69,7 +70,7 @@ export class Call {
   /** @param {Hook} hook @param {unknown[]} args @param {Subject} [subject] */
   async run(hook, args, subject = {}) {
     try {
-      return await hook.handler.apply(this.#contextOf(hook, subject), args)
+      return await measure('plugin', hook.plugin.name, () => hook.handler.apply(this.#contextOf(hook, subject), args))
     } catch (thrown) {
       throw problemOf(thrown, hook, subject)
     }

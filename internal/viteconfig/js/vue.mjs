@@ -43,7 +43,7 @@ export function vueOf(config, api, define, report) {
     noHoistStatic: compiler.hoistStatic === false,
     noCacheHandlers: compiler.cacheHandlers === false,
     noAssetURLs: urls === false,
-    assetTags: Object.values(urls).some(Array.isArray) ? urls : urls.tags,
+    assetTags: tagsOf(Object.values(urls).some(Array.isArray) ? urls : urls.tags),
     assetBase: urls.base ?? '',
     noAbsoluteAssets: urls.includeAbsolute === false,
   }
@@ -67,3 +67,6 @@ export function withNodeTransforms(plugins, config) {
     return [before, plugin, after]
   })
 }
+
+/** Vue takes a lone attribute for a list too. @param {Record<string, unknown>} [tags] */
+const tagsOf = tags => tags && Object.fromEntries(Object.entries(tags).map(([tag, attributes]) => [tag, listOf(attributes)]))
