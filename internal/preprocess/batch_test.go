@@ -52,7 +52,8 @@ $gap: 1px !default;
 .base { top: 0 }
 -- _counter.scss --
 $n: 0;
-@function next() { $n: $n + 1 !global; @return $n }
+@function bump($by: "#{1}") { $n: $n + 1 !global; @return $n }
+@function next() { @return bump() }
 -- images/_icons.scss --
 @mixin icon { mask: url(dot.png) }
 -- images/dot.png --
@@ -71,6 +72,7 @@ $n: 0;
 		`@import "../theme"; a { @extend .base }`, `@import "../theme"; @mixin pad { top: 9px } a { @include pad }`,
 		`@import "../theme"; a { @include pad } // end`, `@use "../theme" with ($gap: 3px); a { @include theme.pad }`,
 		`@use "../theme"; theme.$gap: 4px; a { @include theme.pad }`, `@use "../counter"; a { order: counter.next() }`,
+		`@use "../counter"; a { order: counter.$n }`,
 		`@use "../images/icons"; a { @include icons.icon }`, `$gap: 7px; @import "../theme"; a { @include pad }`,
 		`@use "../theme" as t; a { top: $missing }`, `@use "../theme" as t; a { top: t.$gap }`,
 	} {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/bep/godartsass/v2"
 
@@ -21,11 +22,11 @@ import (
 
 // A Sass is the processes for Sass alone, native or Node: it is busy for long, and the rest can go on meanwhile.
 type Sass struct {
-	root    string
-	workers []*node.Process // each starts when it is first taken
-	idle    chan *node.Process
-	binary  func() string // "" if Sass runs in Node
-	logged  atomic.Int64  // how many messages native Sass has printed
+	root         string
+	workers      []*node.Process // each starts when it is first taken
+	idle, unused chan *node.Process
+	binary       func() string // "" if Sass runs in Node
+	logged       atomic.Int64  // how many messages native Sass has printed
 
 	mu     sync.Mutex
 	native *godartsass.Transpiler
@@ -34,19 +35,29 @@ type Sass struct {
 // NewSass starts nothing. A child of Node's, if one is needed, is like beside.
 func NewSass(root string, beside *node.Process) *Sass {
 	const mostWorkers = 4 // each takes half a second to load Sass, and 100 MB
-	s := &Sass{root: root, workers: make([]*node.Process, min(max(runtime.GOMAXPROCS(0)-1, 1), mostWorkers))}
+	s := &Sass{root: root, workers: make([]*node.Process, min(runtime.GOMAXPROCS(0), mostWorkers))}
 	s.binary = sync.OnceValue(func() string { return findSassBinary(root) })
-	s.idle = make(chan *node.Process, len(s.workers))
+	s.idle, s.unused = make(chan *node.Process, len(s.workers)), make(chan *node.Process, len(s.workers))
 	for i := range s.workers {
 		s.workers[i] = beside.Sibling()
-		s.idle <- s.workers[i]
+		s.unused <- s.workers[i]
 	}
+	s.idle <- <-s.unused
 	return s
 }
 
-// takeWorker waits for a child of Node's that compiles nothing else.
+// takeWorker waits for a child of Node's that compiles nothing else. Another is started only for a wait that shows it
+// will repay its own start.
 func (s *Sass) takeWorker() (worker *node.Process, release func()) {
-	worker = <-s.idle
+	const patience = 1500 * time.Millisecond
+	select {
+	case worker = <-s.idle:
+	case <-time.After(patience):
+		select {
+		case worker = <-s.idle:
+		case worker = <-s.unused:
+		}
+	}
 	return worker, func() { s.idle <- worker }
 }
 
@@ -141,12 +152,7 @@ func (j *job) sass(language Language) error {
 		return compile(j) // its options hold functions, which may depend on anything
 	}
 	inputs := []string{j.versionOf("sass", "sass-embedded"), j.runner.sass.binaryVersion(), string(language.Plain), strings.Join(d.loadPaths, "\x00")}
-	return j.cached("sass", inputs, func() error {
-		if j.sassTogether(d, compile) {
-			return nil
-		}
-		return compile(j)
-	})
+	return j.cached("sass", inputs, func() error { return j.sassShared(d, compile) })
 }
 
 func (j *job) compileSass(language Language, d dialect) error {

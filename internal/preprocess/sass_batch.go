@@ -59,56 +59,45 @@ func splitSass(code string) (source sassSource, ok bool) {
 		previous = t
 	}
 	source.body = code[len(source.prelude):]
-	return source, len(source.imports) > 0 && len(inStyleRule) == 0 && !notInMixin.MatchString(source.body) && !reachesOthers(code)
+	return source, len(source.imports) > 0 && len(inStyleRule) == 0 && !notInMixin.MatchString(source.body) && !leaks(source.body)
 }
 
 // notInMixin matches the rules that a mixin cannot hold, a module's variable being assigned, and the built-in functions
 // that tell scopes apart.
 var notInMixin = regexp.MustCompile(`@(use|forward|import|mixin|function|content|charset)\b|\.\$[\w-]+\s*:|-exists\(|esvue-body`)
 
-// reachesOthers reports whether code can change a global variable, or selectors outside itself.
-func reachesOthers(code string) bool {
-	return strings.Contains(code, "!global") || strings.Contains(code, "@extend") || strings.Contains(code, "load-css")
-}
-
-// sassTogether compiles the job in a batch, if that is sure to give the same CSS, and reports whether it did.
-func (j *job) sassTogether(d dialect, compile func(*job) error) bool {
+// sassShared compiles the job in a batch if that is sure to give the same CSS, and otherwise alone.
+func (j *job) sassShared(d dialect, compile func(*job) error) error {
 	if j.source.Lang != "scss" || j.source.SourceMap {
-		return false
+		return compile(j)
 	}
 	source, ok := splitSass(j.code)
 	if !ok {
-		return false
+		return compile(j)
 	}
 	key := source.prelude
 	for _, specifier := range source.imports {
 		key += "\x00" + j.find(d, specifier, filepath.Dir(j.source.Path))
 	}
-	if _, isHopeless := j.finder.view.alone.Get(key); isHopeless {
-		return false
+	compileBatch := func(leader *job, bodies []string) []string {
+		return leader.compileBodies(source.prelude, bodies, compile)
 	}
-	code := j.code
-	ok = j.together(key, source.body, func(leader *job, bodies []string) []string {
-		results := leader.compileBodies(source.prelude, bodies, compile)
-		if slices.ContainsFunc(leader.loadedTexts(), reachesOthers) {
-			j.finder.view.alone.Set(key, struct{}{})
+
+	// What a prelude loads is known once a sheet with it has been compiled, so the first goes in a batch of its own. That
+	// may have been wrong for it, but harms no other.
+	code, compiled := j.code, false
+	effects := j.finder.view.preludes.Get(key, func() *sassEffects {
+		if compiled = j.together(key+j.source.Path+source.body, source.body, compileBatch); !compiled {
 			return nil
 		}
-		return results
+		return effectsOf(append(j.loadedTexts(), source.prelude))
 	})
-	// A variable that the prelude does not know is the same as a local one.
-	known := append(j.loadedTexts(), source.prelude)
-	if ok && slices.ContainsFunc(source.variables, func(name string) bool { return mentionsVariable(known, name) }) {
-		j.code = code
-		return false
+	mayShare := effects != nil && !slices.ContainsFunc(source.variables, effects.knowsVariable)
+	if mayShare && (compiled || !effects.leakFrom(source.body) && j.together(key, source.body, compileBatch)) {
+		return nil
 	}
-	return ok
-}
-
-// mentionsVariable heeds that "-" and "_" are the same in a name.
-func mentionsVariable(texts []string, name string) bool {
-	pattern := regexp.MustCompile(`\$` + strings.NewReplacer("-", "[-_]", "_", "[-_]").Replace(regexp.QuoteMeta(name)) + `([^\w-]|$)`)
-	return slices.ContainsFunc(texts, pattern.MatchString)
+	j.code = code
+	return compile(j)
 }
 
 func (j *job) loadedTexts() (texts []string) {

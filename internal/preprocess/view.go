@@ -11,7 +11,6 @@ import (
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/nocopy"
 	"github.com/esvue/esvue/internal/packagejson"
-	"github.com/esvue/esvue/internal/syncmap"
 )
 
 // A View remembers what the disk said to the jobs that share it, which must have the same Resolve. To see changes, make a
@@ -21,7 +20,7 @@ type View struct {
 	packages fscache.Memo[struct{}, *packagejson.Cache]
 	found    fscache.Memo[question, string]
 	files    fscache.Memo[string, viewedFile]
-	alone    syncmap.Map[struct{}]               // the keys of the batches that cannot be
+	preludes fscache.Memo[string, *sassEffects]  // by the key of their batches; nil if one does not compile
 	partials fscache.Memo[[2]string, viewedFile] // by path and the folder of the importing sheet
 }
 
