@@ -262,3 +262,22 @@ export default { css: {
 `)
 	wantEqual(t, printed(t, Options{Root: root}), `@media print{b{content:"b.css";mask:url(data:image/png;base64,)}}a{content:"a.css?inline"} { ONE: 'x-one' }`)
 }
+
+func TestPluginsKnowAComponentsTypeScriptByItsOwnID(t *testing.T) {
+	t.Parallel()
+	root := testkit.Project(t, `
+-- main.js --
+import A from "./A.vue"
+console.log(A.name, A.marked)
+-- A.vue --
+<script lang="ts">export default { name: "__NAME__" as string }</script>
+-- vite.config.mjs --
+import vue from '@vitejs/plugin-vue'
+export default { plugins: [vue(), {
+  name: 'scripts', transform: { filter: { id: /\.ts$/ }, handler: code => code.replace('__NAME__', 'named') },
+}, {
+  name: 'components', transform: (code, id) => id.endsWith('.vue') ? code + '\n_sfc_main.marked = true' : null,
+}] }
+`)
+	wantEqual(t, printed(t, Options{Root: root}), "named true")
+}

@@ -96,7 +96,8 @@ func (b *build) explain(result *api.BuildResult) {
 		if moves[at.File]++; moves[at.File] > maxMoves {
 			return false
 		}
-		from, ok := origins[b.absolute(at.File)]
+		file, _, _ := strings.Cut(at.File, "?vue&type=script") // package app may set a script apart
+		from, ok := origins[b.absolute(file)]
 		return ok && b.relocate(at, from)
 	}
 	for _, message := range slices.Concat(result.Errors, result.Warnings) {

@@ -133,12 +133,28 @@ func (p *Pipeline) showFacade(module, script *plugin.Module, memo *loadMemo) err
 		return err
 	}
 	module.WatchFiles, module.Warnings = append(module.WatchFiles, facade.WatchFiles...), append(module.Warnings, facade.Warnings...)
-	if facade.Code != code {
+	if !hasSameStatements(facade.Code, code) {
 		script.Warnings = nil
 		memo.scripts.Set(script.ID(), script)
 		module.Code, module.Loader, module.Maps = facade.Code, facade.Loader, nil
 	}
 	return nil
+}
+
+// hasSameStatements reports whether two scripts differ in no more than the comments between their statements, which
+// some plugins leave on all that they have seen.
+func hasSameStatements(a, b string) bool {
+	statements := func(code string) (texts []string) {
+		program, err := new(js.Parser).Program(code, 0, len(code), js.Options{})
+		if err != nil {
+			return nil
+		}
+		for _, statement := range program.List {
+			texts = append(texts, statement.Source(code))
+		}
+		return texts
+	}
+	return a == b || slices.Equal(statements(a), statements(b))
 }
 
 // loadScriptOfComponent reports false for any module but a script that showFacade has set apart.

@@ -38,7 +38,8 @@ export function checkSections(config, report) {
       else if (section && value != null && !words(`${applied} ${noEffect}`).includes(key)) report.warnings.push(`${name} is no setting of Vite 8, and has no effect`)
     }
   }
-  refuse(report, { 'builder.buildApp': config.builder?.buildApp })
+  const others = Object.keys(config.environments ?? {}).filter(name => name !== 'client')
+  refuse(report, { 'builder.buildApp': config.builder?.buildApp, 'a builder for several environments': config.builder && others })
 }
 
 /** Refuses the settings that are made. @param {Report} report @param {Record<string, unknown>} settings */
