@@ -29,6 +29,15 @@ type (
 	// A Proxy passes some of a development server's requests to another server.
 	Proxy = config.Proxy
 
+	// CORS says which other origins may read from a development server.
+	CORS = config.CORS
+
+	// HMR holds the settings of hot updates.
+	HMR = config.HMR
+
+	// Watch says how a development server finds changed files.
+	Watch = config.Watch
+
 	// A Result is what a build made. After an error it has no Files, and nothing was written.
 	Result = output.Result
 

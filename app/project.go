@@ -12,6 +12,7 @@ import (
 	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/build/output"
 	"github.com/esvue/esvue/internal/build/page"
+	"github.com/esvue/esvue/internal/install"
 	"github.com/esvue/esvue/internal/messages"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/pipeline"
@@ -48,7 +49,7 @@ func open(ctx context.Context, options Options, dev *pipeline.DevStages) (_ *Pro
 		return nil, err
 	}
 	if options.Install {
-		if err := install(cmp.Or(options.StopInstall, ctx), options.Root); err != nil {
+		if err := install.Run(cmp.Or(options.StopInstall, ctx), options.Root); err != nil {
 			return nil, err
 		}
 	}

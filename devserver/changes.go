@@ -5,178 +5,265 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+	"sync"
 
+	"github.com/esvue/esvue/devserver/internal/graph"
+	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/watch"
 )
 
-const (
-	// Some time after the last change the bundle is rebuilt, so that the next page load finds it ready. A save has to wait
-	// for that build to stop, so it comes late: early only if it may bring to light an import of a missing name.
-	idleTime, relinkTime = 15 * time.Second, time.Second
+// chores is work that needs Server.mu, from those who must not wait for that: a build may be waiting for them.
+type chores struct {
+	mu      sync.Mutex
+	waiting []func()
+	added   chan struct{}
+}
 
-	// With more than mostRefreshed modules to look at, a whole build is the quicker way.
-	mostRefreshed = 64
-)
+func (c *chores) take() (waiting []func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	waiting, c.waiting = c.waiting, nil
+	return waiting
+}
+
+// later has a chore done, before any further build, unless the project has been replaced by then.
+func (s *Server) later(p *project, chore func()) {
+	s.chores.mu.Lock()
+	s.chores.waiting = append(s.chores.waiting, func() {
+		if s.project == p {
+			chore()
+		}
+	})
+	s.chores.mu.Unlock()
+	s.wake()
+}
+
+// wake has run catch up with what has been built, and update the tabs.
+func (s *Server) wake() {
+	select {
+	case s.chores.added <- struct{}{}:
+	default:
+	}
+}
 
 // run makes the first build, then follows the project's files until the server closes.
 func (s *Server) run() {
-	s.locked(func() {
-		s.watchTree()
-		if s.outdated {
-			s.rebuild(false)
-		}
+	s.update(func() {
+		s.watchProject()
+		s.warmUp()
 	})
-	idle := time.NewTimer(idleTime)
-	defer idle.Stop()
 	for {
 		select {
 		case batch, open := <-s.watcher.Changes():
 			if !open {
 				return
 			}
-			s.interrupt()
-			s.locked(func() {
-				if s.apply(batch); s.relinked {
-					idle.Reset(relinkTime)
-				} else {
-					idle.Reset(idleTime)
-				}
-			})
-		case <-idle.C:
-			s.work.Go(func() {
-				s.locked(func() {
-					if s.outdated {
-						s.rebuild(true)
-					}
-				})
-			})
+			s.update(func() { s.apply(batch) })
+		case <-s.chores.added:
+			s.update(func() {})
 		}
 	}
 }
 
-// locked does a piece of work, and brings the tabs up to date with it.
+// locked does a piece of work after the chores, unless the server has been closed.
 func (s *Server) locked(work func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.ctx.Err() == nil {
+		s.doChores()
 		work()
-		s.updateTabs()
 	}
 }
 
-// watchTree watches all of the root, because a file that does not exist yet may mend an error or match a glob.
-func (s *Server) watchTree() {
-	settings := s.site.Load().settings
-	skip := func(dir string) bool { return dir == settings.Outdir }
-	s.log.problem(s.watcher.Tree(s.options.App.Root, skip))
-	if s.project != nil {
-		s.log.problem(s.watcher.Tree(settings.Root, skip))
-		if settings.PublicDir != "" {
-			s.log.problem(s.watcher.Tree(settings.PublicDir, nil))
+func (s *Server) doChores() {
+	for _, chore := range s.chores.take() {
+		chore()
+	}
+}
+
+// update does a piece of work, and brings the tabs up to date with it.
+func (s *Server) update(work func()) {
+	s.locked(func() {
+		work()
+		s.doChores()
+		s.updateTabs()
+		s.watchInputs()
+	})
+}
+
+// installMarks are the files that package managers write last.
+func installMarks(root string) (marks []string) {
+	for dir := range fscache.Ancestors(root) {
+		if modules := filepath.Join(dir, "node_modules"); dir == root || paths.Exists(modules) {
+			for _, name := range []string{".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"} {
+				marks = append(marks, filepath.Join(modules, name))
+			}
 		}
 	}
-	s.log.problem(s.watcher.Files(s.config...))
+	return marks
+}
+
+// watchProject watches all of the root, because a new file may match a glob or matter to a plugin.
+func (s *Server) watchProject() {
+	site := s.site.Load()
+	s.watchTree(site, s.options.App.Root)
+	s.config = append(s.config, installMarks(s.options.App.Root)...)
+	s.config = append(s.config, filepath.Join(s.options.App.Root, "package.json"))
 	if config := s.options.App.Config; filepath.IsAbs(config) {
-		s.log.problem(s.watcher.Files(config))
+		s.config = append(s.config, config)
 	}
-}
-
-// watchInputs adds what builds have read from outside the root, or from its hidden folders.
-func (s *Server) watchInputs() {
-	files, dirs := s.project.Watched()
-	s.inputs = make(map[string]bool, len(files))
-	for _, file := range files {
-		s.inputs[file] = true
-	}
-	s.log.problem(s.watcher.Files(files...))
-	s.log.problem(s.watcher.Folders(dirs...))
-}
-
-func outsidePackages(files []string) []string {
-	return slices.DeleteFunc(slices.Clone(files), paths.InNodeModules)
-}
-
-// apply brings the graph up to date with changed files, by the shortest way that is sure to be right.
-func (s *Server) apply(batch watch.Batch) {
-	if batch.Err != nil || s.project == nil || slices.ContainsFunc(batch.Paths, s.isConfig) {
-		s.log.problem(batch.Err)
-		s.open()
-		s.watchTree()
-		s.rebuild(false)
+	slices.Sort(s.config)
+	s.config = slices.Compact(s.config)
+	s.log.problem(s.watcher.Files(s.config...))
+	if s.project == nil {
 		return
 	}
-	s.project.Invalidate(batch.Paths...)
-	var change change
-	for _, path := range batch.Paths {
-		s.assess(&change, path)
+	if site.settings.Root != s.options.App.Root {
+		s.watchTree(site, site.settings.Root)
 	}
-	if change.reload {
+	if public := site.settings.PublicDir; public != "" {
+		s.log.problem(s.watcher.Tree(public, nil))
+	}
+}
+
+func (s *Server) watchTree(site *site, dir string) {
+	s.log.problem(s.watcher.Tree(dir, site.isUnwatched))
+	if p := s.project; p != nil && p.listing != nil {
+		p.listing.Add(dir, site.isUnwatched)
+	}
+}
+
+func (s *site) isUnwatched(dir string) bool { return dir == s.settings.Outdir || s.isIgnored(dir) }
+
+func (s *site) isIgnored(path string) bool {
+	ignored := s.settings.Server.Watch.Ignored
+	return ignored != nil && s.project != nil && ignored(path)
+}
+
+// watchInputs watches what builds have read or looked for.
+func (s *Server) watchInputs() {
+	p, site := s.project, s.site.Load()
+	if p == nil {
+		return
+	}
+	news := p.graph.TakeInputs()
+	root := site.settings.Root
+	s.watchFiles(slices.DeleteFunc(news.Files, func(file string) bool { return isAroundRoot(root, file) }))
+	for _, dir := range news.Trees {
+		if !p.Config.Resolve.InPackage(dir) {
+			s.watchTree(site, dir)
+		}
+	}
+	if len(news.Missed) > 0 {
+		s.later(p, func() { s.changeGraph(news.Missed) })
+	}
+}
+
+func (s *Server) watchFiles(files []string) {
+	s.log.problem(s.watcher.Files(files...))
+	if listing := s.project.listing; listing != nil {
+		for _, file := range files {
+			if _, known := listing[file]; !known && !paths.Within(s.project.Config.Root, file) && isFile(file) {
+				listing[file] = false
+			}
+		}
+	}
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// isAroundRoot knows what every project looks for in each folder above it. Watching the home folder for that would cost
+// more than it gives.
+func isAroundRoot(root, path string) bool {
+	dir := filepath.Dir(path)
+	if dir == root || !paths.Within(dir, root) {
+		return false
+	}
+	isUsual := slices.Contains([]string{"node_modules", "package.json", "tsconfig.json", "jsconfig.json"}, filepath.Base(path))
+	return isUsual && !paths.Exists(path)
+}
+
+// catchUp makes sure that a page which loads now gets what a fresh start would give, whatever the watcher has seen.
+func (s *Server) catchUp() {
+	if s.project == nil || len(s.errors) > 0 && s.project.hasPlugins.Load() {
+		return // opening it again waits for a save
+	}
+	s.errors = nil
+	if s.project.doubted {
+		s.project.doubted = false
+		s.project.graph.InvalidateProject()
+	}
+	if changed := s.project.graph.Verify(); len(changed) > 0 {
+		s.changeGraph(changed)
+		s.wake()
+	}
+}
+
+func (s *Server) reopen() {
+	s.open()
+	s.watchProject()
+}
+
+// apply takes in a batch of changes on disk.
+func (s *Server) apply(batch watch.Batch) {
+	site := s.site.Load()
+	changed := slices.DeleteFunc(batch.Paths, func(path string) bool { return isScratch(path) || site.isIgnored(path) })
+	if len(changed) == 0 && batch.Err == nil {
+		return
+	}
+	p := s.project
+	hasDied := p != nil && len(s.errors) > 0 && p.hasPlugins.Load()
+	if batch.Err != nil || p == nil || hasDied || slices.ContainsFunc(changed, s.isConfig) {
+		s.log.problem(batch.Err)
+		s.reopen()
+		return
+	}
+	s.errors = nil
+	if s.changeGraph(changed); s.project == p {
+		s.tellPlugins(site, changed)
+	}
+}
+
+func (s *Server) isConfig(path string) bool {
+	// Plugins make node_modules for their caches, which is no reason to start afresh.
+	return slices.ContainsFunc(s.config, func(file string) bool {
+		return path == file || paths.Within(path, file) && (paths.Exists(file) || filepath.Base(path) != "node_modules")
+	})
+}
+
+// changeGraph makes stale what was made from changed files.
+func (s *Server) changeGraph(changed []string) {
+	p := s.project
+	s.watchInputs()
+	effect := p.graph.Change(changed)
+	p.ssr.Store(nil)
+	if effect.Reinstalled { // the config's packages may be among them
+		s.reopen()
+		return
+	}
+	public := p.Config.PublicDir
+	for _, path := range changed {
+		if public != "" && paths.Within(public, path) {
+			s.epoch++
+			p.graph.InvalidateProject()
+		}
+		isSource := len(p.graph.MadeFrom(path)) > 0 || strings.HasSuffix(path, ".d.ts")
+		p.doubted = p.doubted || !isSource && p.Config.VitePlugins != nil
+	}
+	if slices.ContainsFunc(effect.Stale, (*graph.Module).IsOpaque) {
 		s.epoch++
 	}
-	whole := change.reload || change.whole || len(s.errors) > 0 || s.graph == nil || len(change.modules) > mostRefreshed
-	switch {
-	case whole:
-		s.rebuild(false)
-	case len(change.modules) == 0:
-	case s.refresh(change.modules):
-		s.outdated = true
-	default:
-		s.rebuild(false)
-	}
-}
-
-// isConfig also takes a change of packages for a reason to start afresh, as node_modules is not watched.
-func (s *Server) isConfig(path string) bool {
-	switch filepath.Base(path) {
-	case "package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock":
-		if filepath.Dir(path) == s.loads.root {
-			return true
+	now := s.changes.Add(1)
+	for _, name := range p.read.Keys() {
+		if read, _ := p.read.Get(name); slices.ContainsFunc(changed, read.dependsOn) {
+			p.changedAt[name] = now
 		}
 	}
-	return slices.ContainsFunc(s.config, func(file string) bool { return paths.Within(path, file) })
 }
-
-// A change is what a batch of files calls for.
-type change struct {
-	modules []*module // to load again
-	whole   bool      // imports may lead elsewhere now
-	reload  bool      // pages may hold something that no module stands for
-}
-
-func (s *Server) assess(c *change, path string) {
-	site := s.site.Load()
-	info, err := os.Stat(path)
-	isFile := err == nil && !info.IsDir()
-	if public := site.settings.PublicDir; public != "" && paths.Within(public, path) && !isScratch(path) {
-		c.reload = true
-	}
-	if _, known := site.pages[site.nameOf(path)]; known && isPage(path) || filepath.Base(path) == "package.json" {
-		c.whole = true
-	}
-	if s.graph == nil || isScratch(path) && !s.isRead(path) {
-		return
-	}
-	for _, m := range s.graph.madeFrom(path) {
-		if len(c.modules) <= mostRefreshed && !slices.Contains(c.modules, m) {
-			c.modules = append(c.modules, m)
-		}
-	}
-	switch {
-	case s.graph.unstaged[paths.Relative(s.loads.root, path)]:
-		c.reload = true
-	case isFile && s.isRead(path):
-	case s.isRead(path) || s.graph.stems[stem(path)] || s.graph.stems[path]:
-		c.whole = true // it has gone, or may take the place of another file
-	case s.inputs[path]:
-		c.whole = true // a page may refer to it
-	case !isFile && !c.whole:
-		c.whole = s.graph.readsBeneath(path)
-	}
-}
-
-func (s *Server) isRead(file string) bool { return s.graph != nil && len(s.graph.readers[file]) > 0 }
 
 // isScratch knows the files that editors and systems keep beside people's own.
 func isScratch(path string) bool {

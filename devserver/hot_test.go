@@ -3,12 +3,13 @@ package devserver
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/esvue/esvue/app"
 	"github.com/esvue/esvue/internal/testkit"
-	"github.com/esvue/esvue/internal/watch"
+	"github.com/esvue/esvue/plugin"
 )
 
 const (
@@ -86,19 +87,19 @@ func TestComponentEdits(t *testing.T) {
 	s.Want("document.title", "new")
 }
 
-func TestSaveNeedsNoWholeBuild(t *testing.T) {
-	s := start(t, counters, app.Options{})
-	s.wantGet("/@esvue/entry.js?name=index.html", 200, "entry-0.js")
-	must(t, s.server.watcher.Close()) // the test stands in for it, and so for the idle rebuild
-	for _, edit := range [][]string{{"first", "second"}, {"red", "blue"}, {"'one'", "'two'"}} {
-		s.edit("src/Child.vue", edit...)
-		s.server.locked(func() {
-			builds, revision := s.server.builds, s.server.revision
-			s.server.apply(watch.Batch{Paths: []string{s.path("src/Child.vue"), s.path("main.go")}})
-			if s.server.builds != builds || s.server.revision != revision+1 {
-				t.Errorf("%q: %d whole builds, %d changed modules", edit, s.server.builds-builds, s.server.revision-revision)
-			}
-		})
+func TestSaveLoadsOnlyItsOwnModules(t *testing.T) {
+	var transformed lockedText
+	s := start(t, counters, app.Options{Vue: plugin.Options{After: func(m *plugin.Module) error {
+		_, err := fmt.Fprintln(&transformed, filepath.Base(m.Path))
+		return err
+	}}}).open("/")
+	s.WantText("p", "first one hi Ann")
+	before := transformed.String()
+	s.edit("src/Child.vue", "first", "second")
+	s.WantText("p", "second one hi Ann")
+	s.open("/").WantText("p", "second one hi Ann")
+	if since := strings.TrimPrefix(transformed.String(), before); !strings.Contains(since, "Child.vue") || strings.Contains(since, "App.vue") {
+		t.Errorf("a save and a page load have compiled %q", since)
 	}
 }
 

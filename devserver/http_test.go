@@ -50,7 +50,7 @@ func TestOnlyOutputAndPublicFilesAreServed(t *testing.T) {
 A=SECRET
 -- .git/config --
 SECRET
--- private.html --
+-- .private/page.html --
 SECRET
 -- src/unused.ts --
 SECRET
@@ -63,7 +63,7 @@ SECRET
 	must(t, os.Symlink("../src", dir+"/public/folder"))
 	s := serve(t, dir, app.Options{})
 	for _, path := range []string{
-		"/.env", "/.git/config", "/private.html", "/src/unused.ts", "/.env.local", "/link.txt", "/folder/unused.ts",
+		"/.env", "/.git/config", "/.private/page.html", "/@id/../.env", "/@id/" + dir + "/src/unused.ts", "/@fs" + dir + "/src/unused.ts", "/src/unused.ts?raw", "/src/unused.ts", "/.env.local", "/link.txt", "/folder/unused.ts",
 		"/../.env", "/%2e%2e/.env", "/..%5c.env", "/" + dir + "/.env", "/@assets/../.env", "/@esvue/client/../server.go",
 		"/@esvue/entry.js?name=.env", "/@esvue/entry.js?name=src/unused.ts",
 	} {
@@ -82,7 +82,7 @@ func TestForeignHostsAndOrigins(t *testing.T) {
 		s.wantGet("/", status, "", "Host", host)
 	}
 	upgrade := []string{"Connection", "Upgrade", "Upgrade", "websocket", "Sec-WebSocket-Version", "13", "Sec-WebSocket-Key", "AAAAAAAAAAAAAAAAAAAAAA=="}
-	for _, origin := range []string{"http://other.test", "null", "http://127.0.0.1:1", s.url + ".other.test"} {
+	for _, origin := range []string{"http://other.test", "null", "http://localhost.other.test", s.url + ".other.test"} {
 		s.wantGet("/", 403, "origin", "Origin", origin)
 		s.wantGet("/@esvue/socket", 403, "origin", append(upgrade, "Origin", origin)...)
 	}

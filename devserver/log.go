@@ -3,7 +3,6 @@ package devserver
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -41,15 +40,6 @@ func (l *logger) messages(kind api.MessageKind, messages []api.Message) {
 	}
 }
 
-// news returns the messages that are not among the known ones.
-func news(known, messages []api.Message) []api.Message {
-	seen := make(map[problem]bool, len(known))
-	for _, message := range known {
-		seen[problemOf(message)] = true
-	}
-	return slices.DeleteFunc(slices.Clone(messages), func(message api.Message) bool { return seen[problemOf(message)] })
-}
-
 // A problem is an error as the overlay shows it. Its line is Before + Marked + After.
 type problem struct {
 	Text   string `json:"text"`
@@ -76,9 +66,6 @@ func problemsOf(messages []api.Message) []problem {
 func problemOf(message api.Message) problem {
 	p := problem{Text: message.Text}
 	for _, note := range message.Notes {
-		if strings.HasSuffix(note.Text, "was triggered by this import") {
-			continue // esbuild says this of every error in a component
-		}
 		if at := note.Location; at != nil {
 			p.Notes += fmt.Sprintf("%s:%d: ", at.File, at.Line)
 		}

@@ -4,80 +4,93 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/esvue/esvue/devserver/internal/graph"
 )
 
-// mostPatched is the number of modules beyond which a reload is quicker than a hot update.
-const mostPatched = 300
-
-// A plan works out which modules a tab must run again, and in what order.
+// A plan works out which modules a tab must run again.
 type plan struct {
-	*graph
-	tab *tab
+	graph *graph.Graph
+	tab   *tab
 
-	swap     map[string]bool // the modules to run, each with whether its shape is the same
-	replaced map[string]bool // those whose importers need the new exports
+	roots    []*graph.Module        // the modules to run, in the order in which the page first imported them
+	swap     map[*graph.Module]bool // for each of them, whether its shape is the same
 	notices  []notice
-
-	visited map[string]bool // false while its imports are being visited
-	ordered []*module
-	chunks  map[string]string
+	replaced []*graph.Module // their importers need the new exports
+	refusers []*graph.Module // they have passed their update on to their importers
 
 	obstacle string // why the tab must reload instead
 }
 
-// patchTab fills in an update, and notes its effect on the tab. It returns the reason if the tab must reload instead.
-func (s *Server) patchTab(t *tab, invalidated []string, u *update) (obstacle string) {
-	switch {
-	case t.bundle == nil:
-		return "the page has no bundle"
-	case t.bundle.epoch != s.epoch:
-		return "a page, a setting or a file that it loads has changed"
-	case t.unsure && t.bundle.revision != s.revision:
-		return "the page has not finished running its scripts"
-	}
-	if t.graph != s.graph {
-		reached, order := s.graph.reach(t.entries)
-		if order.Eager != t.order.Eager || !slices.Equal(order.Sheets, t.order.Sheets) {
-			u.Order = &order
+// held lists the modules that a tab has run, and is to hear of.
+func (t *tab) held(g *graph.Graph) (modules []*graph.Module) {
+	t.follow(g)
+	for id := range t.ran {
+		if m := g.Get(id); m != nil && !m.Quiet && t.reach.Has(m) {
+			modules = append(modules, m)
 		}
-		t.graph, t.reached, t.order = s.graph, reached, order
 	}
-	p := &plan{
-		graph: s.graph, tab: t,
-		swap: map[string]bool{}, replaced: map[string]bool{}, visited: map[string]bool{}, chunks: map[string]string{},
-	}
-	u.Prune = t.prune()
-	p.findChanges()
-	for _, id := range invalidated {
-		p.invalidate(id, s.revision)
-	}
-	for _, id := range slices.Sorted(maps.Keys(p.swap)) {
-		p.order(p.modules[id])
-	}
-	switch {
-	case p.obstacle != "":
-		return p.obstacle
-	case len(p.ordered) > mostPatched:
-		return fmt.Sprintf("%d modules are affected", len(p.ordered))
-	case !s.complete(p.ordered):
-		return "a module cannot be run apart from the bundle"
-	}
-	p.commit(u)
-	return ""
+	return modules
 }
 
-// prune forgets the modules that nothing imports any more. Packages stay, since they cannot be run again.
-func (t *tab) prune() (ids []string) {
-	for id, in := range t.ran {
-		if !t.reached[id] && in.Hash != "" {
+// follow brings up to date what the tab's entries reach.
+func (t *tab) follow(g *graph.Graph) {
+	if t.reach.Places != nil && t.revision == g.Revision {
+		return
+	}
+	var entries []*graph.Module
+	for _, id := range t.Entries {
+		if m := g.Get(id); m != nil {
+			entries = append(entries, m)
+		}
+	}
+	t.revision, t.reach = g.Revision, graph.ReachOf(entries...)
+}
+
+// prune forgets the modules that nothing imports any more.
+func (t *tab) prune(g *graph.Graph) (ids []string) {
+	for id := range t.ran {
+		if !t.reach.Has(g.Get(id)) {
 			delete(t.ran, id)
-			if t.bundle.modules[id] {
-				t.retired[id] = true
-			}
 			ids = append(ids, id)
 		}
 	}
 	return ids
+}
+
+// newPlan takes in the tab's changed modules, and those that have refused an update.
+func newPlan(g *graph.Graph, t *tab, invalidated []string) *plan {
+	p := &plan{graph: g, tab: t, swap: map[*graph.Module]bool{}}
+	held := t.held(g)
+	for _, m := range held {
+		if m.IsBroken() {
+			p.swap[m] = false
+		}
+	}
+	isBroken := len(p.swap) > 0
+	for _, m := range held {
+		p.takeIn(m)
+	}
+	if len(p.swap) > 0 && len(invalidated) == 0 { // a new update begins
+		for _, in := range t.ran {
+			in.refused = false
+		}
+	}
+	for _, id := range invalidated {
+		p.invalidate(g.Get(id))
+	}
+	if isBroken {
+		p.obstacle = "" // linking says what is wrong
+	}
+	p.roots = slices.SortedFunc(maps.Keys(p.swap), func(a, b *graph.Module) int { return t.reach.Places[a] - t.reach.Places[b] })
+	return p
+}
+
+func (p *plan) job() graph.Job {
+	return graph.Job{Roots: p.roots, Has: func(m *graph.Module) bool {
+		swap, planned := p.swap[m]
+		return p.tab.ran[m.ID] != nil && (swap || !planned)
+	}}
 }
 
 func (p *plan) stop(format string, args ...any) {
@@ -86,113 +99,72 @@ func (p *plan) stop(format string, args ...any) {
 	}
 }
 
-func (p *plan) findChanges() {
-	for id, in := range p.tab.ran {
-		switch m := p.modules[id]; {
-		case m == nil:
-		case in.Hash == m.Hash && !p.tab.forced[id]:
-			in.Shape = m.Shape
-		case m.Shape == "" || in.Shape != m.Shape || p.tab.forced[id]:
-			p.rerun(m)
-		default:
-			if _, planned := p.swap[id]; !planned {
-				p.swap[id] = true
-			}
-		}
+func (p *plan) takeIn(m *graph.Module) {
+	in := p.tab.ran[m.ID]
+	_, planned := p.swap[m]
+	switch {
+	case in.Hash == m.Hash:
+		in.Shape = m.Shape
+	case m.Shape == "" || in.Shape != m.Shape:
+		p.rerun(m)
+	case !planned:
+		p.swap[m] = true
 	}
 }
 
 // rerun plans to run a module again, and all that imports it, up to the modules that accept the change.
-func (p *plan) rerun(m *module) {
-	if swap, planned := p.swap[m.id]; planned && !swap {
+func (p *plan) rerun(m *graph.Module) {
+	if swap, planned := p.swap[m]; planned && !swap {
 		return
 	}
-	p.swap[m.id] = false
-	if !p.tab.ran[m.id].AcceptsSelf {
-		p.replace(m)
+	p.swap[m] = false
+	if in := p.tab.ran[m.ID]; !in.AcceptsSelf {
+		p.passOn(m, in.Exports)
 	}
 }
 
-func (p *plan) replace(m *module) {
-	p.replaced[m.id] = true
-	if slices.Contains(p.tab.entries, m.id) {
-		p.stop("the change reaches %s, and nothing accepts it", m.id)
+// passOn hands a change to a module's importers, but for those that take only some accepted exports, if that is not nil.
+func (p *plan) passOn(m *graph.Module, accepted []string) {
+	p.replaced = append(p.replaced, m)
+	if slices.Contains(p.tab.Entries, m.ID) && accepted == nil {
+		p.stop("the change reaches %s, and nothing accepts it", m.ID)
 	}
-	for _, importer := range m.importers {
-		in := p.tab.ran[importer.id]
+	for _, importer := range m.Importers() {
+		in := p.tab.ran[importer.ID]
 		switch {
-		case !p.tab.reached[importer.id]:
-		case importer.kind == kindOpaque || importer.kind == kindPackage:
-			p.stop("a package imports %s", m.id)
-		case in == nil: // its chunk has not loaded: see tab.note
+		case !p.tab.reach.Has(importer):
+		case importer.IsOpaque():
+			p.stop("%s imports %s, and cannot be run again", importer.ID, m.ID)
+		case in == nil: // it will get the new module when it runs
+		case accepted != nil && importer.ImportsOnly(m, accepted):
 		default:
-			if i := slices.IndexFunc(in.Accepts, func(specifier string) bool { return importer.means(specifier, m) }); i >= 0 {
-				p.notices = append(p.notices, notice{importer.id, in.Accepts[i], m.id})
-			} else {
-				p.rerun(importer)
-			}
+			p.offer(importer, m)
 		}
+	}
+}
+
+// offer gives a changed module to an importer's handler, or else runs the importer again.
+func (p *plan) offer(importer, m *graph.Module) {
+	accepts := p.tab.ran[importer.ID].Accepts
+	isAccepted := false
+	for _, specifier := range slices.Compact(slices.Sorted(slices.Values(accepts))) {
+		if p.graph.Means(importer, specifier, m) {
+			isAccepted, p.notices = true, append(p.notices, notice{importer.ID, specifier, m.ID})
+		}
+	}
+	if !isAccepted {
+		p.rerun(importer)
 	}
 }
 
 // invalidate passes on to its importers an update that a module has refused.
-func (p *plan) invalidate(id string, revision int) {
-	m, in := p.modules[id], p.tab.ran[id]
-	if m == nil || in == nil {
+func (p *plan) invalidate(m *graph.Module) {
+	if m == nil || p.tab.ran[m.ID] == nil {
 		return
 	}
-	if in.invalidated == revision+1 {
-		p.stop("%s has refused the same update twice", id)
+	if p.tab.ran[m.ID].refused {
+		p.stop("%s has refused the same update twice", m.ID)
 	}
-	in.invalidated = revision + 1
-	p.replace(m)
-}
-
-// order puts a module after the planned ones that it imports, and after those that the page has never had.
-func (p *plan) order(m *module) {
-	if _, seen := p.visited[m.id]; seen {
-		return
-	}
-	if m.kind == kindOpaque || m.kind == kindPackage {
-		p.stop("the page has not loaded %s", m.id)
-		return
-	}
-	p.visited[m.id] = false
-	for _, e := range m.imports {
-		_, planned := p.swap[e.id]
-		has := p.tab.ran[e.id] != nil
-		waiting := !has && p.tab.bundle.modules[e.id] && !p.tab.retired[e.id] // in a chunk that has not loaded
-		done, seen := p.visited[e.id]
-		switch {
-		case has && (!planned || e.lazy):
-		case e.lazy && waiting && p.tab.bundle.chunks[e.id] != "":
-			p.chunks[e.id] = p.tab.bundle.chunks[e.id]
-		case e.lazy || waiting:
-			p.stop("the page has not loaded %s", e.id)
-		case seen && !done && (!has || p.replaced[e.id]):
-			p.stop("%s and %s import each other", m.id, e.id)
-		default:
-			p.order(p.modules[e.id])
-		}
-	}
-	p.visited[m.id] = true
-	p.ordered = append(p.ordered, m)
-}
-
-func (p *plan) commit(u *update) {
-	t := p.tab
-	for _, m := range p.ordered {
-		u.Steps = append(u.Steps, step{m.id, m.patch.code, p.swap[m.id]})
-		if t.ran[m.id] == nil {
-			t.ran[m.id] = &instance{ID: m.id}
-		}
-		t.ran[m.id].version = m.version
-	}
-	for id := range p.replaced {
-		if t.bundle.modules[id] {
-			t.retired[id] = true
-		}
-	}
-	clear(t.forced)
-	u.Chunks, u.Notify = p.chunks, p.notices
+	p.refusers = append(p.refusers, m)
+	p.passOn(m, nil)
 }

@@ -1,8 +1,10 @@
 package devserver
 
 import (
+	"cmp"
 	"crypto/tls"
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
@@ -16,27 +18,29 @@ import (
 // A proxy passes the requests that match one rule, WebSockets too, to another server.
 type proxy struct {
 	rule      app.Proxy
-	pattern   *regexp.Regexp // nil when the rule's path is a prefix
-	target    *url.URL       // nil when the rule's is no URL
+	matches   func(uri string) bool
 	transport *http.Transport
 	log       *logger
 }
 
 // newProxy logs what is wrong with a rule, and keeps the server going.
 func newProxy(rule app.Proxy, log *logger) *proxy {
-	p := &proxy{rule: rule, log: log, transport: &http.Transport{
-		TLSClientConfig:    &tls.Config{InsecureSkipVerify: rule.Insecure},
-		DisableCompression: true,
-		IdleConnTimeout:    time.Minute,
+	p := &proxy{rule: rule, matches: rule.Match, log: log, transport: &http.Transport{
+		TLSClientConfig:       &tls.Config{InsecureSkipVerify: rule.Insecure},
+		DisableCompression:    true,
+		IdleConnTimeout:       time.Minute,
+		ResponseHeaderTimeout: time.Duration(rule.TimeoutMilliseconds) * time.Millisecond,
 	}}
-	var err error
-	if strings.HasPrefix(rule.Path, "^") {
-		if p.pattern, err = regexp.Compile(rule.Path); err != nil {
-			log.line("the proxy for %s is off: %v", rule.Path, err)
-		}
+	if p.matches != nil {
+		return p
 	}
-	if p.target, err = parseTarget(rule.Target); err != nil {
-		log.line("the proxy for %s is off: %v", rule.Path, err)
+	p.matches = func(uri string) bool { return strings.HasPrefix(uri, rule.Path) }
+	if strings.HasPrefix(rule.Path, "^") {
+		if pattern, err := regexp.Compile(rule.Path); err != nil {
+			log.line("the proxy for %s is off: %v", rule.Path, err)
+		} else {
+			p.matches = pattern.MatchString
+		}
 	}
 	return p
 }
@@ -51,50 +55,151 @@ func parseTarget(text string) (*url.URL, error) {
 	return nil, fmt.Errorf("its target, %q, is not a URL such as http://localhost:8080", text)
 }
 
-func (p *proxy) matches(r *http.Request) bool {
-	if p.pattern != nil {
-		return p.pattern.MatchString(r.URL.RequestURI())
+// rewrite returns the path and query to ask the target for.
+func (p *proxy) rewrite(uri string) (_ string, err error) {
+	if p.rule.Rewrite != nil {
+		uri, err = p.rule.Rewrite(uri)
 	}
-	return strings.HasPrefix(r.URL.RequestURI(), p.rule.Path)
+	return "/" + strings.TrimPrefix(uri, "/"), err
 }
 
 func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	to, err := p.destination(r)
+	uri, err := p.rewrite(r.URL.RequestURI())
+	var to *url.URL
+	if err == nil {
+		to, err = url.ParseRequestURI(uri)
+	}
 	if err != nil {
 		p.fail(w, r, err)
 		return
 	}
-	reverse := httputil.ReverseProxy{Transport: p.transport, ErrorHandler: p.fail, FlushInterval: -1}
+	p.forward(w, r, to, nil)
+}
+
+// forward asks the target for a path and query. from is set if the request has been through the proxy's hooks.
+func (p *proxy) forward(w http.ResponseWriter, r *http.Request, to *url.URL, from *handover) {
+	fail, host := p.fail, r.Host
+	if from != nil {
+		host = from.Host
+		fail = func(w http.ResponseWriter, r *http.Request, err error) {
+			w.Header().Set(handoverHeader, url.PathEscape(err.Error()))
+			p.fail(w, r, err)
+		}
+	}
+	target, err := parseTarget(p.rule.Target)
+	if err != nil {
+		fail(w, r, err)
+		return
+	}
+	reverse := httputil.ReverseProxy{Transport: p.transport, ErrorHandler: fail, FlushInterval: -1}
 	reverse.Rewrite = func(request *httputil.ProxyRequest) {
 		out := request.Out
-		out.URL.Path, out.URL.RawPath, out.URL.RawQuery = to.Path, to.RawPath, to.RawQuery
-		request.SetURL(p.target)
-		if !p.rule.ChangeOrigin {
-			out.Host = r.Host
+		out.URL = p.destination(target, to)
+		if p.rule.ChangeOrigin && r.Host == host { // else a hook has chosen
+			out.Host = ""
 		}
-		for key, value := range p.rule.Headers {
-			out.Header.Set(key, value)
-			if strings.EqualFold(key, "Host") {
-				out.Host = value
-			}
-		}
+		p.setHeaders(request, target, host)
+	}
+	reverse.ModifyResponse = func(response *http.Response) error {
+		p.rewriteCookies(response.Header["Set-Cookie"])
+		p.rewriteRedirect(response.Header, target, host)
+		giveWay(w.Header(), response.Header)
+		return nil
 	}
 	reverse.ServeHTTP(w, r)
 }
 
-// destination returns the path and query to ask the target for.
-func (p *proxy) destination(r *http.Request) (*url.URL, error) {
-	if p.target == nil {
-		return parseTarget(p.rule.Target)
+func (p *proxy) destination(target, asked *url.URL) *url.URL {
+	base := *target
+	if p.rule.NoTargetPath {
+		base.Path, base.RawPath, base.RawQuery = "", "", ""
 	}
-	if p.rule.Rewrite == nil {
-		return r.URL, nil
+	if p.rule.IgnorePath {
+		return &base
 	}
-	uri, err := p.rule.Rewrite(r.URL.RequestURI())
-	if err != nil {
-		return nil, err
+	joined := httputil.ProxyRequest{Out: &http.Request{URL: &url.URL{Path: asked.Path, RawPath: asked.RawPath, RawQuery: asked.RawQuery}}}
+	joined.SetURL(&base)
+	return joined.Out.URL
+}
+
+// setHeaders completes a request that the browser sent to host.
+func (p *proxy) setHeaders(request *httputil.ProxyRequest, target *url.URL, host string) {
+	in, out := request.In, request.Out
+	keepForwarded(request)
+	if p.rule.Forwarded {
+		remote, _, _ := net.SplitHostPort(in.RemoteAddr)
+		protocol, port := "http", "80"
+		if in.TLS != nil {
+			protocol, port = "https", "443"
+		}
+		for name, value := range map[string]string{"For": remote, "Proto": protocol, "Port": cmp.Or((&url.URL{Host: host}).Port(), port)} {
+			name = "X-Forwarded-" + name
+			out.Header.Set(name, strings.Join(append(in.Header.Values(name), value), ","))
+		}
+		out.Header.Set("X-Forwarded-Host", cmp.Or(in.Header.Get("X-Forwarded-Host"), host))
 	}
-	return url.ParseRequestURI("/" + strings.TrimPrefix(uri, "/"))
+	if p.rule.RewriteWSOrigin && isUpgrade(in) && in.Header.Get("Origin") != "" {
+		out.Header.Set("Origin", target.Scheme+"://"+target.Host)
+	}
+	for key, value := range p.rule.Headers {
+		out.Header.Set(key, value)
+		if strings.EqualFold(key, "Host") {
+			out.Host = value
+		}
+	}
+}
+
+// keepForwarded passes on what a proxy in front of the server has said, which ReverseProxy would drop.
+func keepForwarded(request *httputil.ProxyRequest) {
+	for _, name := range []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
+		if values := request.In.Header[name]; values != nil {
+			request.Out.Header[name] = values
+		}
+	}
+}
+
+// giveWay lets another server's headers replace those that the guards have set, instead of joining them.
+func giveWay(own, theirs http.Header) {
+	for name := range theirs {
+		if name != "Vary" {
+			own.Del(name)
+		}
+	}
+}
+
+func (p *proxy) rewriteCookies(cookies []string) {
+	replacements := map[string]map[string]string{"domain": p.rule.CookieDomains, "path": p.rule.CookiePaths}
+	for i, cookie := range cookies {
+		pair, attributes, _ := strings.Cut(cookie, ";")
+		kept := []string{pair}
+		for attribute := range strings.SplitSeq(attributes, ";") {
+			name, value, _ := strings.Cut(attribute, "=")
+			table := replacements[strings.ToLower(strings.TrimSpace(name))]
+			replacement, found := table[strings.TrimSpace(value)]
+			if !found {
+				replacement, found = table["*"]
+			}
+			if found && replacement != "" {
+				kept = append(kept, name+"="+replacement)
+			} else if !found && attribute != "" {
+				kept = append(kept, attribute)
+			}
+		}
+		cookies[i] = strings.Join(kept, ";")
+	}
+}
+
+func (p *proxy) rewriteRedirect(header http.Header, target *url.URL, host string) {
+	location, err := url.Parse(header.Get("Location"))
+	if err != nil || location.Host != target.Host {
+		return
+	}
+	if p.rule.RedirectToSelf {
+		location.Host = host
+	}
+	location.Host = cmp.Or(p.rule.RedirectHost, location.Host)
+	location.Scheme = cmp.Or(strings.TrimSuffix(p.rule.RedirectProtocol, ":"), location.Scheme)
+	header.Set("Location", location.String())
 }
 
 func (p *proxy) fail(w http.ResponseWriter, r *http.Request, err error) {

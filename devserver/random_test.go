@@ -273,7 +273,7 @@ func BenchmarkEdits(b *testing.B) {
 		s.WantText("p", text+" "+word+" hi Ann")
 		s.WantStyle("p", "width", width)
 		if i%50 == 0 {
-			s.server.locked(func() { s.server.rebuild(false) }) // as after a pause
+			s.wantGet("/@esvue/entry.js?name=index.html", 200, "entry-0.js") // as when another tab opens
 		}
 		if i == 100 || i%500 == 0 {
 			reports = append(reports, heap(fmt.Sprintf("heap-MB@%d", i)))

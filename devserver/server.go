@@ -1,16 +1,16 @@
 // Package devserver serves a Vue project from memory, with hot updates, as an http.Handler.
 //
-// A page loads one esbuild bundle, whose modules enter themselves in a registry in the browser. When a file is saved,
-// only the modules made from it are built again, each with its imports redirected to that registry. Each tab then gets,
-// over its WebSocket, the modules that it must run again. The whole bundle is rebuilt when imports change, when a page
-// asks for it, and when nothing has gone on for a while.
+// A page loads one bundle of what its scripts import, whose modules enter themselves in a registry in the browser. A
+// dynamic import gets another of just the modules that the page lacks. When a file is saved, only the modules made from it
+// are loaded again, and each tab gets, over its WebSocket, those that it must run again. The plugins of a Vite config see
+// Vite's server API.
 package devserver
 
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"io"
+	"net"
 	"os"
 	"slices"
 	"sync"
@@ -39,38 +39,37 @@ type Options struct {
 // A Server is the handler for one project. Its methods may be called from many goroutines.
 type Server struct {
 	options Options
-	id      string // tells this server's bundles from those of an earlier run
+	id      string // tells this server's scripts from those of an earlier run
 	log     *logger
 	watcher *watch.Watcher
-	loads   recorder
 	ctx     context.Context // ends with Close
 	cancel  context.CancelFunc
 	close   func() error
 
-	// Requests read these without waiting for a build.
-	site    atomic.Pointer[site]
-	bundles sync.Map                         // by name
-	idle    atomic.Pointer[api.BuildContext] // a rebuild that nobody waits for
+	// Requests and plugins use these without waiting for a build.
+	site     atomic.Pointer[site]
+	address  atomic.Pointer[address]
+	pieces   sync.Map // by name
+	clients  sync.Map // the tabs, by number
+	lastTab  atomic.Int64
+	changes  atomic.Int64 // counts the batches of changes on disk
+	chores   chores
+	backdoor backdoor
+	opening  sync.RWMutex // requests wait while the project is being opened
 
 	enter sync.RWMutex // keeps work.Add and Close apart
 	work  sync.WaitGroup
 
-	// mu is held for the whole of each build and update, and guards the rest.
-	mu       sync.Mutex
-	project  *app.Project    // nil while its config is broken
-	config   []string        // files whose change needs a new project
-	inputs   map[string]bool // files that builds and pages have read
-	scripts  []string        // entries that Tags has added to the project's own
-	bundler  *bundler
-	graph    *graph  // of the last build that worked; nil before one has
-	current  *bundle // likewise
-	outdated bool    // files have changed since current was built
-	relinked bool    // and with them the names that a module imports or exports
-	errors   []api.Message
-	epoch    int // a tab that loaded in an earlier one must reload
-	revision int // counts changes to the graph
-	builds   int
-	tabs     map[*tab]bool
+	// mu is held for the whole of each build and update, and guards the rest, and the project's graph.
+	mu      sync.Mutex
+	project *project      // nil while its config is broken
+	config  []string      // files whose change needs a new project
+	scripts []string      // entries that pages of other servers load, beside the project's own
+	errors  []api.Message // what stops the whole project
+	logged  []api.Message // the errors that the log last showed
+	epoch   int           // a tab that loaded in an earlier one must reload
+	builds  int
+	tabs    map[*tab]bool
 }
 
 // New reads the project's config, and starts to watch and build it in the background. Errors in the project do not
@@ -89,26 +88,40 @@ func New(options Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{
-		options:  options,
-		id:       rand.Text()[:10],
-		log:      &logger{out: options.Log, color: options.Color},
-		watcher:  watcher,
-		tabs:     map[*tab]bool{},
-		outdated: true,
+		options: options,
+		id:      rand.Text()[:10],
+		log:     &logger{out: options.Log, color: options.Color},
+		watcher: watcher,
+		tabs:    map[*tab]bool{},
+		chores:  chores{added: make(chan struct{}, 1)},
 	}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.close = sync.OnceValue(s.shutDown)
 	s.open()
-	s.readPages()
 	s.work.Go(s.run)
 	return s, nil
 }
 
 // Settings returns the project's options as they stand, with its config and the defaults filled in.
 func (s *Server) Settings() app.Options {
-	settings := s.site.Load().settings
-	settings.Base = s.site.Load().base
+	site := s.site.Load()
+	settings := site.settings
+	settings.Base = site.base
 	return settings
+}
+
+// An address is where the server can be reached.
+type address struct {
+	*net.TCPAddr
+	secure bool
+}
+
+// Listening tells the config's plugins where the server can be reached, and whether by HTTPS. Some write that down for a
+// backend to find. Without this call they learn it from the first request.
+func (s *Server) Listening(at *net.TCPAddr, secure bool) {
+	if s.address.CompareAndSwap(nil, &address{at, secure}) {
+		s.announce(s.site.Load())
+	}
 }
 
 // Close ends the server's connections, goroutines, watcher and child processes, and waits for them.
@@ -120,16 +133,16 @@ func (s *Server) shutDown() error {
 	s.cancel()
 	s.enter.Unlock()
 	err := s.watcher.Close()
-	s.interrupt()
 	// Ending the child processes first frees a build that is waiting for one.
 	if project := s.site.Load().project; project != nil {
-		err = errors.Join(err, project.Close())
+		project.stop()
 	}
+	s.backdoor.close()
 	s.work.Wait()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.bundles.Clear()
-	return errors.Join(err, s.closeProject())
+	s.closeProject()
+	return err
 }
 
 // begin counts a request among the work that Close waits for, unless Close has been called.
@@ -143,51 +156,14 @@ func (s *Server) begin() bool {
 	return true
 }
 
-// open replaces the project with one that has read its config afresh.
-func (s *Server) open() {
-	s.log.problem(s.closeProject())
-	s.epoch++
-	s.graph, s.current, s.outdated = nil, nil, true
-
-	project, err := app.OpenDev(s.options.App, app.DevStages{Script: s.loads.script, Style: s.loads.style})
-	next := s.site.Load()
-	if err != nil {
-		if next == nil {
-			next = s.newSite(s.options.App)
-		}
-		// The settings of the last config that worked keep open tabs and proxies going.
-		next = next.with(func(next *site) { next.project, next.pages = nil, nil })
-		s.setErrors(app.Messages(err))
-	} else {
-		s.project, s.config = project, project.ConfigFiles()
-		s.loads.root = project.Options().Root
-		next = s.newSite(project.Options())
-		next.project = project
-		s.log.messages(api.WarningMessage, project.Warnings())
+// report logs the outcome of a build, if it is news.
+func (s *Server) report(errors []api.Message) {
+	if slices.Equal(problemsOf(errors), problemsOf(s.logged)) || s.ctx.Err() != nil {
+		return
 	}
-	s.site.Store(next)
-}
-
-func (s *Server) closeProject() error {
-	s.bundler.dispose()
-	project := s.project
-	s.project, s.bundler = nil, nil
-	if site := s.site.Load(); site != nil {
-		site.closeIdleConnections()
+	s.logged = errors
+	s.log.messages(api.ErrorMessage, errors)
+	if len(errors) == 0 {
+		s.log.line("no errors")
 	}
-	if project == nil {
-		return nil
-	}
-	return project.Close()
-}
-
-// setErrors records the outcome of a build, and logs it if it is news.
-func (s *Server) setErrors(messages []api.Message) {
-	if !slices.Equal(problemsOf(messages), problemsOf(s.errors)) && s.ctx.Err() == nil {
-		s.log.messages(api.ErrorMessage, messages)
-		if len(messages) == 0 {
-			s.log.line("no errors")
-		}
-	}
-	s.errors = messages
 }

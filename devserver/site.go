@@ -1,47 +1,37 @@
 package devserver
 
 import (
-	"errors"
-	"io/fs"
-	"maps"
 	"net/url"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/evanw/esbuild/pkg/api"
-
 	"github.com/esvue/esvue/app"
 	"github.com/esvue/esvue/internal/paths"
 )
 
-const indexPage = "index.html"
-
 // A site is what requests need to know of the project. It is replaced, never changed.
 type site struct {
-	project  *app.Project // nil while its config is broken
+	project  *project // nil while its config is broken
 	settings app.Options
 	base     string // unescaped, with a slash at each end
 	proxies  []*proxy
-	pages    map[string]*app.Page // pages and script entries, by name; nil for one that cannot be read
+	inputs   []string // the names of the project's pages, scripts and sheets
 }
 
-func (s *Server) newSite(settings app.Options) *site {
-	next := &site{settings: settings, base: "/"}
+func (s *Server) newSite(settings app.Options, p *project) *site {
+	next := &site{project: p, settings: settings, base: "/"}
 	if base, err := url.Parse(settings.Base); err == nil {
 		next.base = strings.TrimSuffix(path.Clean("/"+base.Path), "/") + "/"
 	}
 	for _, rule := range settings.Server.Proxy {
 		next.proxies = append(next.proxies, newProxy(rule, s.log))
 	}
+	for _, input := range slices.Concat(settings.Inputs, settings.Entries) {
+		next.inputs = append(next.inputs, next.nameOf(input))
+	}
 	return next
-}
-
-func (s *site) with(change func(*site)) *site {
-	next := *s
-	change(&next)
-	return &next
 }
 
 func (s *site) closeIdleConnections() {
@@ -51,9 +41,9 @@ func (s *site) closeIdleConnections() {
 }
 
 // url returns the escaped URL of one of the server's own paths.
-func (s *site) url(name string) string {
-	return (&url.URL{Path: s.base + ownFolder + name}).EscapedPath()
-}
+func (s *site) url(name string) string { return escapePath(s.base + ownFolder + name) }
+
+func escapePath(path string) string { return (&url.URL{Path: path}).EscapedPath() }
 
 // nameOf returns the name of a page or entry: its path from the root, with forward slashes.
 func (s *site) nameOf(input string) string {
@@ -63,30 +53,24 @@ func (s *site) nameOf(input string) string {
 	return path.Clean(filepath.ToSlash(input))
 }
 
-// readPages reads the project's pages and script entries. Tabs reload if the text of one has changed.
-func (s *Server) readPages() (problems []api.Message) {
-	if s.project == nil {
-		return nil
-	}
-	old := s.site.Load()
-	pages := map[string]*app.Page{}
-	for _, input := range slices.Concat(old.settings.Inputs, old.settings.Entries, s.scripts) {
-		name := old.nameOf(input)
-		page, err := s.project.Page(name)
-		// A server that renders all pages itself needs no index.html.
-		if name == indexPage && len(s.scripts) > 0 && errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if err != nil {
-			page, problems = nil, append(problems, app.Messages(err)...)
-		}
-		if before, known := old.pages[name]; known && page != nil && (before == nil || *before != *page) {
-			s.epoch++
-		}
-		pages[name] = page
-	}
-	s.site.Store(old.with(func(next *site) { next.pages = pages }))
-	return problems
+// fileOf returns the absolute path for a name.
+func (s *site) fileOf(name string) string {
+	return filepath.Join(s.settings.Root, filepath.FromSlash(name))
 }
 
-func (s *site) names() []string { return slices.Sorted(maps.Keys(s.pages)) }
+// proxyFor returns the proxy for a path and query, or nil. None takes the server's own URLs.
+func (s *site) proxyFor(uri string) *proxy {
+	i := slices.IndexFunc(s.proxies, func(p *proxy) bool { return p.matches(uri) })
+	if i < 0 || strings.HasPrefix(uri, s.url("")) {
+		return nil
+	}
+	return s.proxies[i]
+}
+
+// proxyNamed returns the first proxy whose rule has a Path, or nil.
+func (s *site) proxyNamed(path string) *proxy {
+	if i := slices.IndexFunc(s.proxies, func(p *proxy) bool { return p.rule.Path == path }); i >= 0 {
+		return s.proxies[i]
+	}
+	return nil
+}

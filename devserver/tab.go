@@ -1,6 +1,7 @@
 package devserver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -8,68 +9,90 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+
+	"github.com/esvue/esvue/devserver/internal/graph"
 )
 
 const (
+	socketProtocol = "esvue-hmr"
+
 	longestReport = 64 << 20 // bytes
-	mostUnsent    = 256      // messages; a tab that falls further behind is dropped, and reloads
+	mostUnsent    = 4096     // messages; a tab that falls further behind is dropped, and reloads
 )
 
 // A tab is a connected page.
 type tab struct {
+	number int64
 	outbox chan []byte
 	drop   func()
 
-	bundle  *bundle // nil if the page got errors in its place
-	entries []string
-
+	state
 	ran      map[string]*instance // the modules that it holds
-	retired  map[string]bool      // modules whose copy in the bundle is no longer the one in use
-	forced   map[string]bool      // modules that hold such a copy
-	unsure   bool                 // a chunk has not run to its end
+	patches  int                  // how many it has been sent
 	gone     bool                 // it has been told to reload
 	problems []problem            // what its overlay shows
 
-	// What the entries reach in one graph.
-	graph   *graph
-	reached map[string]bool
-	order   sheetOrder
+	// What the entries reach at one revision of the graph, and the order of sheets that the page last heard.
+	revision int
+	reach    graph.Reach
+	order    graph.SheetOrder
 }
 
 // An instance is a module as a page has run it.
 type instance struct {
-	version
+	graph.Version
 	ID          string   `json:"id"`
 	AcceptsSelf bool     `json:"acceptsSelf"`
 	Accepts     []string `json:"accepts"` // specifiers
+	Exports     []string `json:"exports"` // those that it accepts, if it has called acceptExports
+	After       int      `json:"after"`   // the last patch that the page had when it ran
 
-	invalidated int // one more than the revision in which it last refused an update
+	replacedIn int  // the last patch that gave its importers new exports
+	refused    bool // it has refused the update that is under way
 }
 
-// A report is a message from a page. client/protocol.d.ts describes both directions.
+// A state is what a page says of itself in each report.
+type state struct {
+	Epoch   string   `json:"epoch"`
+	ReadAt  int64    `json:"readAt"` // Server.changes when its page was read
+	Entries []string `json:"entries"`
+	Failed  []string `json:"failed"` // modules that it could not load
+	Threw   string   `json:"threw"`  // a piece that has not run to its end
+}
+
+// A report is a message from a page: its state and news, or a custom event. client/protocol.d.ts describes both directions.
 type report struct {
-	Bundle      string      `json:"bundle"`
-	Entries     []string    `json:"entries"`
+	state
 	Ran         []*instance `json:"ran"`
 	Invalidated []string    `json:"invalidated"`
-	Unsure      bool        `json:"unsure"`
+
+	Event string          `json:"event"`
+	Data  json.RawMessage `json:"data"`
 }
 
 // An update is a message to a page.
 type update struct {
 	Reload   bool              `json:"reload,omitempty"`
 	Problems []problem         `json:"problems,omitzero"`
-	Order    *sheetOrder       `json:"order,omitempty"`
-	Chunks   map[string]string `json:"chunks,omitempty"`
+	Order    *graph.SheetOrder `json:"order,omitempty"`
 	Prune    []string          `json:"prune,omitempty"`
-	Steps    []step            `json:"steps,omitempty"`
-	Notify   []notice          `json:"notify,omitempty"`
+	Patch    *patch            `json:"patch,omitempty"`
+	Links    []string          `json:"links,omitempty"`   // the paths of changed sheets
+	Payload  json.RawMessage   `json:"payload,omitempty"` // from a plugin
 }
 
-// A step runs one patch.
+// A patch runs modules again, and those that they have come to import.
+type patch struct {
+	Number int      `json:"number"`
+	Code   string   `json:"code,omitempty"`
+	URL    string   `json:"url,omitempty"` // in place of Code
+	Steps  []step   `json:"steps"`
+	Notify []notice `json:"notify"`
+}
+
+// A step is one module that runs again.
 type step struct {
 	ID   string `json:"id"`
-	Code string `json:"code"`
 	Swap bool   `json:"swap"` // its shape is the same
 }
 
@@ -81,8 +104,8 @@ type notice struct {
 }
 
 func (s *Server) serveTab(w http.ResponseWriter, r *http.Request) {
-	// checkRequest has judged the origin.
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	// guard has judged the origin.
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true, Subprotocols: []string{socketProtocol}})
 	if err != nil {
 		return // Accept has answered
 	}
@@ -90,22 +113,24 @@ func (s *Server) serveTab(w http.ResponseWriter, r *http.Request) {
 	conn.SetReadLimit(longestReport)
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
-	t := &tab{
-		outbox: make(chan []byte, mostUnsent), drop: cancel,
-		ran: map[string]*instance{}, retired: map[string]bool{}, forced: map[string]bool{},
-	}
+	t := &tab{number: s.lastTab.Add(1), outbox: make(chan []byte, mostUnsent), drop: cancel, ran: map[string]*instance{}}
 	s.work.Go(func() { t.write(ctx, conn) })
+	s.clients.Store(t.number, t)
+	s.tellOfPage(t, "vite:client:connect", nil)
 	for {
 		var r report
 		if wsjson.Read(ctx, conn, &r) != nil {
 			break
 		}
-		s.receive(t, &r)
+		if r.Event != "" {
+			s.tellOfPage(t, r.Event, r.Data)
+		} else {
+			s.locked(func() { s.receive(t, &r) })
+		}
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.tabs, t)
-	s.dropBundles()
+	s.clients.Delete(t.number)
+	s.tellOfPage(t, "vite:client:disconnect", nil)
+	s.locked(func() { delete(s.tabs, t) })
 }
 
 func (t *tab) write(ctx context.Context, conn *websocket.Conn) {
@@ -131,71 +156,52 @@ func (t *tab) send(u *update) {
 	}
 }
 
+// show puts problems on the tab's overlay, or with none takes that away.
+func (t *tab) show(problems []problem) {
+	if !slices.Equal(problems, t.problems) {
+		t.problems = problems
+		t.send(&update{Problems: problems})
+	}
+}
+
 func (s *Server) receive(t *tab, r *report) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !s.tabs[t] {
-		s.tabs[t] = true
-		if found, ok := s.bundles.Load(r.Bundle); ok {
-			t.bundle = found.(*bundle)
-		}
+	s.tabs[t] = true
+	if r.Epoch == "" { // none of its entries has run
+		r.Epoch = cmp.Or(t.Epoch, s.epochName())
 	}
-	if !slices.Equal(t.entries, r.Entries) {
-		t.entries, t.graph = r.Entries, nil
+	if !slices.Equal(t.Entries, r.Entries) {
+		t.reach = graph.Reach{}
 	}
-	t.unsure = r.Unsure
+	t.state = r.state
 	for _, in := range r.Ran {
-		if in != nil {
-			t.note(in, s.graph)
+		if in == nil {
+			continue
 		}
+		// The version of a known module stays: a newer patch may be on its way.
+		if known := t.ran[in.ID]; known != nil {
+			in.Version, in.replacedIn, in.refused = known.Version, known.replacedIn, known.refused
+		} else if s.project != nil && t.hasMissedPatch(s.project.graph.Get(in.ID), in.After) {
+			in.Version = graph.Version{}
+		}
+		t.ran[in.ID] = in
 	}
 	s.updateTab(t, r.Invalidated)
-}
-
-// note records that the page has run a module, or has changed its mind on what the module accepts.
-func (t *tab) note(in *instance, g *graph) {
-	// The version of a known module stays: a newer patch may be on its way.
-	if known := t.ran[in.ID]; known != nil {
-		known.AcceptsSelf, known.Accepts = in.AcceptsSelf, in.Accepts
-		return
-	}
-	t.ran[in.ID] = in
-	if g != nil && g.modules[in.ID] != nil {
-		if slices.ContainsFunc(g.modules[in.ID].imports, func(e edge) bool { return t.retired[e.id] }) {
-			t.forced[in.ID] = true
-		}
+	if r.Invalidated != nil {
+		s.watchInputs()
 	}
 }
 
-func (s *Server) updateTabs() {
-	for t := range s.tabs {
-		s.updateTab(t, nil)
-	}
+// hasMissedPatch reports whether a module has run with an import that a patch, which was on its way, then replaced.
+func (t *tab) hasMissedPatch(m *graph.Module, after int) bool {
+	return m != nil && after < t.patches && slices.ContainsFunc(m.Imports, func(e *graph.Edge) bool {
+		return e.To != nil && t.ran[e.To.ID] != nil && t.ran[e.To.ID].replacedIn > after
+	})
 }
 
-// updateTab sends a tab all that it lacks, if anything. While there are errors it keeps what it has.
-func (s *Server) updateTab(t *tab, invalidated []string) {
-	if t.gone || s.ctx.Err() != nil {
-		return
-	}
-	var u update
-	if problems := problemsOf(s.errors); !slices.Equal(problems, t.problems) {
-		t.problems, u.Problems = problems, problems
-	}
-	if len(s.errors) == 0 && s.graph != nil {
-		if reason := s.patchTab(t, invalidated, &u); reason != "" {
-			t.gone = true
-			t.send(&update{Reload: true})
-			s.log.line("reload: %s", reason)
-			return
-		}
-	}
-	if u.Problems != nil || u.Order != nil || u.Prune != nil || u.Steps != nil || u.Notify != nil {
-		t.send(&u)
-	}
-	if len(u.Steps) == 1 {
-		s.log.line("updated %s", u.Steps[0].ID)
-	} else if len(u.Steps) > 1 {
-		s.log.line("updated %s and %d more", u.Steps[0].ID, len(u.Steps)-1)
-	}
+// hasOldPage reports whether a file that the tab's page was made from has changed since.
+func (t *tab) hasOldPage(p *project) bool {
+	return slices.ContainsFunc(t.Entries, func(id string) bool {
+		entry := p.graph.Get(id)
+		return entry != nil && p.changedAt[entry.PageName()] > t.ReadAt
+	})
 }

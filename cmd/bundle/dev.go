@@ -9,11 +9,14 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"os"
+	"os/exec"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
+	"github.com/pkg/browser"
 
 	"github.com/esvue/esvue/app"
 	"github.com/esvue/esvue/devserver"
@@ -28,6 +31,7 @@ Usage:
 Flags:
   --port=N                  the port; 0 takes any free one (default: the first free one from 5173)
   --host=ADDRESS            where to listen; 0.0.0.0 lets other machines in (default: 127.0.0.1)
+  --open                    open the app in the browser
   --proxy=PATH=URL          pass requests under PATH, WebSockets too, to another server
   --allow-host=NAME         answer requests for this host name too; .NAME includes all names under it
   --install                 first run the project's package manager, if its packages are missing
@@ -50,6 +54,11 @@ func devFlags(options *app.Options, port *int) *flagSet {
 	flags := projectFlags("bundle dev", devHelp, options)
 	flags.flags = append(flags.flags,
 		stringFlag("--host", &server.Host),
+		switchFlag("--open", func(on bool) {
+			if on {
+				server.Open = "/"
+			}
+		}),
 		listFlag("--allow-host", &server.AllowedHosts),
 		flag{"--port=", func(value string) error {
 			n, err := strconv.ParseUint(value, 10, 16)
@@ -119,15 +128,46 @@ func serve(ctx context.Context, handler *devserver.Server, port int, out console
 	if address.IP.IsUnspecified() {
 		address.IP = net.ParseIP(defaultHost)
 	}
+	secure := settings.Server.TLS != nil
+	handler.Listening(listener.Addr().(*net.TCPAddr), secure)
 	link := url.URL{Scheme: "http", Host: address.String(), Path: settings.Base}
+	if secure {
+		link.Scheme = "https"
+	}
 	say(out, "Serving at %s%s\n", out.paint(cyan, link.String()), note)
 
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })() // Serve returns what matters
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
+	if page := settings.Server.Open; page != "" {
+		openBrowser(&link, page, out)
 	}
-	return nil
+
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute, TLSConfig: settings.Server.TLS}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })() // Serve returns what matters
+	if secure {
+		err = server.ServeTLS(listener, "", "")
+	} else {
+		err = server.Serve(listener)
+	}
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
+	}
+	return err
+}
+
+// openBrowser shows a page of a site, given by its path or its whole URL. As in Vite, BROWSER may name the program, or be "none".
+func openBrowser(site *url.URL, page string, out console) {
+	link, err := site.Parse(strings.TrimPrefix(strings.TrimPrefix(page, site.Path), "/"))
+	go func() { // a browser may not return until it is closed
+		switch program := os.Getenv("BROWSER"); {
+		case err != nil || program == "none":
+		case program != "":
+			err = exec.Command(program, link.String()).Run()
+		default:
+			err = browser.OpenURL(link.String())
+		}
+		if err != nil {
+			say(out, "The browser did not open: %v\n", err)
+		}
+	}()
 }
 
 // listen takes the port that was asked for or, for -1, the first free one from the config's or the default.
@@ -135,6 +175,9 @@ func listen(settings app.Server, port int) (listener net.Listener, err error) {
 	host, tries := cmp.Or(settings.Host, defaultHost), 1
 	if port < 0 {
 		port, tries = cmp.Or(settings.Port, defaultPort), portTries
+	}
+	if settings.StrictPort {
+		tries = 1
 	}
 	for i := range tries {
 		if listener, err = net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(port+i))); err == nil {

@@ -7,10 +7,16 @@
  * @typedef {object} Handlers
  * @property {object} data
  * @property {Callback[]} self
+ * @property {string[] | undefined} exports Set if `self` accepts only these.
  * @property {{ specifiers: string[], list: boolean, callback?: Callback }[]} imports
  * @property {Callback[]} dispose
  * @property {Callback[]} prune
  * @property {{ event: string, callback: Callback }[]} listeners
+ *
+ * @typedef {object} Server What a module can ask of the server.
+ * @property {() => void} report
+ * @property {(id: string) => void} refuse Notes that a module has refused an update.
+ * @property {(event: string, data: unknown) => void} send
  */
 
 /** @type {Map<string, Handlers>} */
@@ -19,23 +25,26 @@ export const handlers = new Map()
 /** The modules whose handlers have changed since the last report. @type {Set<string>} */
 export const changed = new Set()
 
-/** @param {string} event @param {object} [payload] */
-export function emit(event, payload = {}) {
-  for (const { listeners } of handlers.values()) {
-    for (const listener of listeners) if (listener.event === event) listener.callback(payload)
-  }
+/** @param {object} data @returns {Handlers} */
+export const noHandlers = data => ({ data, self: [], exports: undefined, imports: [], dispose: [], prune: [], listeners: [] })
+
+/** The path that Vite's events name a module by. @param {string} id */
+export const pathOf = id => (id.startsWith('virtual:') ? `/@id/${id.slice('virtual:'.length).replace('\0', '__x00__')}` : `/${id}`)
+
+/** @param {string} event @param {unknown} payload */
+export async function emit(event, payload) {
+  const listeners = [...handlers.values()].flatMap(own => own.listeners).filter(listener => listener.event === event)
+  await Promise.all(listeners.map(({ callback }) => new Promise(resolve => resolve(callback(payload))).catch(reportError)))
 }
 
-/**
- * Starts a run of a module. Only `data` is left of the one before.
- * @param {string} id
- * @param {() => void} report asks for a report to the server
- * @param {() => void} refuse notes that the module has refused an update
- */
-export function contextFor(id, report, refuse) {
-  /** @type {Handlers} */
-  const own = { data: handlers.get(id)?.data ?? {}, self: [], imports: [], dispose: [], prune: [], listeners: [] }
+/** Starts a run of a module. Only `data` is left of the one before. @param {string} id @param {Server} server */
+export function contextFor(id, server) {
+  const own = noHandlers(handlers.get(id)?.data ?? {})
   handlers.set(id, own)
+  function announce() {
+    changed.add(id)
+    server.report()
+  }
   return {
     data: own.data,
 
@@ -43,16 +52,21 @@ export function contextFor(id, report, refuse) {
     accept(what = () => {}, callback) {
       if (typeof what === 'function') own.self.push(what)
       else own.imports.push({ specifiers: [what].flat(), list: Array.isArray(what), callback })
-      changed.add(id)
-      report()
+      announce()
+    },
+
+    /** @param {string | string[]} names @param {Callback} callback */
+    acceptExports(names, callback = () => {}) {
+      own.exports = [...(own.exports ?? []), ...[names].flat()]
+      own.self.push(callback)
+      announce()
     },
 
     /** @param {string} [message] */
     invalidate(message) {
       if (message) console.debug(`[esvue] ${id}: ${message}`)
-      emit('vite:invalidate', { path: `/${id}`, message })
-      refuse()
-      report()
+      emit('vite:invalidate', { path: pathOf(id), message })
+      server.refuse(id)
     },
 
     /** @param {Callback} callback */
@@ -63,10 +77,9 @@ export function contextFor(id, report, refuse) {
     on: (event, callback) => void own.listeners.push({ event, callback }),
     /** @param {string} event @param {Callback} callback */
     off: (event, callback) => void (own.listeners = own.listeners.filter(other => other.event !== event || other.callback !== callback)),
+    send: server.send,
 
-    // Without acceptExports the change goes on to the importers, and no plugin on the server listens to send.
-    acceptExports() {},
+    // It does nothing in Vite either.
     decline() {},
-    send() {},
   }
 }

@@ -2,13 +2,19 @@
 
 export type Exports = Record<string, any>
 
-/** A message to the server. */
-export interface Report {
-  bundle: string
+/** What a page says of itself in each report. */
+export interface State {
+  epoch: string
+  readAt: number
   entries: string[]
-  ran: { id: string; hash: string; shape: string; acceptsSelf: boolean; accepts: string[] }[]
-  invalidated: string[]
-  unsure: boolean
+  failed: string[]
+  threw: string
+}
+
+/** A message to the server. The other kind is a custom event: `{ event, data }`. */
+export interface Report extends State {
+  ran: { id: string; hash: string; shape: string; after: number; acceptsSelf: boolean; accepts: string[]; exports?: string[] }[]
+  invalidated?: string[]
 }
 
 /** A message from the server. */
@@ -16,16 +22,34 @@ export interface Update {
   reload?: boolean
   problems?: Problem[]
   order?: SheetOrder
-  chunks?: Record<string, string>
   prune?: string[]
-  steps?: Step[]
-  notify?: { id: string; specifier: string; import: string }[]
+  patch?: Patch
+  links?: string[]
+  payload?: object
 }
 
-export interface Step {
-  id: string
-  code: string
-  swap: boolean
+export interface Patch {
+  number: number
+  code?: string
+  url?: string
+  steps: { id: string; swap: boolean }[]
+  notify: { id: string; specifier: string; import: string }[]
+}
+
+/** What precedes an entry's script. */
+export interface Start {
+  piece: string
+  epoch: string
+  entry: string
+  grouped: boolean
+  order: SheetOrder
+}
+
+/** The answer to a request for modules. After an error it has no piece. */
+export interface Loaded {
+  piece: string
+  script: string
+  problems: Problem[]
 }
 
 export interface SheetOrder {

@@ -68,6 +68,7 @@ export function setSheet(id, css) {
   element.textContent = css
   if (known) return
   element.dataset.esvue = id
+  element.nonce = /** @type {HTMLElement | null} */ (document.querySelector('meta[property=csp-nonce]'))?.nonce ?? ''
   const sheet = { id, element, wave }
   if (reordered) sheet.wave = waveBeside(sheet)
   byId.set(id, sheet)
@@ -87,4 +88,19 @@ export function removeSheet(id) {
   sheet.element.remove()
   byId.delete(id)
   sheets.splice(sheets.indexOf(sheet), 1)
+}
+
+/** Fetches linked sheets again. Each old one stays until its successor has loaded. @param {string[]} paths @param {string} origin */
+export async function refreshLinks(paths, origin) {
+  const links = /** @type {HTMLLinkElement[]} */ ([...document.querySelectorAll('link[rel~=stylesheet][href]')])
+  const swaps = links.map(async link => {
+    const url = new URL(link.href)
+    if (url.origin !== origin || !paths.includes(decodeURI(url.pathname))) return
+    url.searchParams.set('t', String(Date.now()))
+    const next = Object.assign(/** @type {HTMLLinkElement} */ (link.cloneNode()), { href: url.href })
+    link.after(next)
+    await new Promise(resolve => (next.onload = next.onerror = resolve))
+    link.remove()
+  })
+  await Promise.all(swaps)
 }

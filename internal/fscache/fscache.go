@@ -109,6 +109,20 @@ func (f *FS) ReadFile(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
+// Asked returns the paths that have been looked at, each with whether it was there.
+func (f *FS) Asked() map[string]bool {
+	f.stats.mu.RLock()
+	asked := make(map[string]bool, len(f.stats.entries))
+	for path := range f.stats.entries {
+		asked[path] = false
+	}
+	f.stats.mu.RUnlock()
+	for path := range asked {
+		asked[path] = f.IsFile(path) || f.IsDir(path)
+	}
+	return asked
+}
+
 // Ancestors yields dir and each folder above it.
 func Ancestors(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {

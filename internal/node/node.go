@@ -89,6 +89,7 @@ type Process struct {
 	child    *child
 	setup    []Request
 	handlers Handlers
+	onExit   func(cause error)
 	closed   bool
 }
 
@@ -124,6 +125,23 @@ func (p *Process) Handle(name string, handler Handler) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.handlers[name] = handler
+}
+
+// OnExit sets a function that hears why a child has ended by itself.
+func (p *Process) OnExit(listener func(cause error)) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.onExit = listener
+}
+
+func (p *Process) awaitExit(c *child) {
+	<-c.gone
+	p.mu.Lock()
+	listener := p.onExit
+	p.mu.Unlock()
+	if listener != nil && !errors.Is(c.goneCause, ErrClosed) {
+		listener(c.goneCause)
+	}
 }
 
 // Call runs a request and decodes what it returns into result, unless that is nil. An exception is an *Error.
@@ -216,6 +234,9 @@ func (p *Process) current() (*child, []Request, error) {
 	}
 	c, err := startTracked(p.options, p.handler)
 	p.child = c
+	if err == nil {
+		go p.awaitExit(c)
+	}
 	return c, p.setup, err
 }
 

@@ -242,6 +242,11 @@ func (p *Pipeline) Load(id string) (string, error) {
 // Unwatched keeps the plugins' watch lists from esbuild, which reads each file in them for each module, watching or not.
 // The pipeline has them on record.
 func Unwatched(options api.BuildOptions) api.BuildOptions {
+	return Observed(options, func(api.OnLoadArgs, api.OnLoadResult) {})
+}
+
+// Observed is Unwatched, with a function that first sees each answer to a load.
+func Observed(options api.BuildOptions, observe func(api.OnLoadArgs, api.OnLoadResult)) api.BuildOptions {
 	options.Plugins = slices.Clone(options.Plugins)
 	for i, p := range options.Plugins {
 		options.Plugins[i].Setup = func(build api.PluginBuild) {
@@ -249,6 +254,7 @@ func Unwatched(options api.BuildOptions) api.BuildOptions {
 			build.OnLoad = func(filter api.OnLoadOptions, load func(api.OnLoadArgs) (api.OnLoadResult, error)) {
 				onLoad(filter, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 					result, err := load(args)
+					observe(args, result)
 					result.WatchFiles, result.WatchDirs = nil, nil
 					return result, err
 				})

@@ -191,12 +191,17 @@ func (s *shared) Timings() []timing.Timing {
 func (s *shared) Files() *resolve.Resolver { return s.resolver.Load() }
 
 // TransformPage runs the TransformIndexHTML hooks of the Pre plugins, or else those of all the others.
-func (p *Pipeline) TransformPage(pre bool, file, html string) (_ string, err error) {
+func (p *Pipeline) TransformPage(pre bool, file, html string) (string, error) {
+	return p.TransformPageIn(p.ctx, pre, file, html)
+}
+
+// TransformPageIn is TransformPage with hooks that see the values of ctx.
+func (p *Pipeline) TransformPageIn(ctx context.Context, pre bool, file, html string) (_ string, err error) {
 	for _, transformer := range having[plugin.PageTransformer](p.plugins) {
 		if (orderOf(transformer) == plugin.Pre) != pre {
 			continue
 		}
-		if html, err = transformer.(plugin.PageTransformer).TransformIndexHTML(p.contextFor(nil), file, html); err != nil {
+		if html, err = transformer.(plugin.PageTransformer).TransformIndexHTML(&hookContext{Context: ctx, pipeline: p}, file, html); err != nil {
 			return "", blame(transformer, "TransformIndexHTML", err)
 		}
 	}

@@ -139,6 +139,6 @@ func (t transformer) Transform(c plugin.Context, module *plugin.Module) error {
 }
 
 func (t pageTransformer) TransformIndexHTML(c plugin.Context, file, html string) (string, error) {
-	err := t.call(c, "html", map[string]any{"hooks": t.places, "file": file, "text": html}, &html)
+	err := t.call(c, "html", map[string]any{"hooks": t.places, "file": file, "text": html, "request": c.Value(pageRequestKey{})}, &html)
 	return html, err
 }

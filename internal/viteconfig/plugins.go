@@ -48,7 +48,7 @@ func (p *Plugins) call(c plugin.Context, export string, args, result any) error 
 		Warnings []node.Error
 		Watch    []string
 	}{Value: result}
-	if err := p.node.Call(request("bridge", export, args), &answer); err != nil {
+	if err := p.node.Call(hookRequest(c, export, args), &answer); err != nil {
 		return p.diagnose(err)
 	}
 	for _, file := range answer.Watch {

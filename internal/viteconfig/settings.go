@@ -97,23 +97,6 @@ type FileNames struct {
 	Choose  node.Handle // ("entry", "chunk" or "asset", name, source file) to a pattern
 }
 
-// Server holds the options for a development server.
-type Server struct {
-	Host         string
-	Port         int
-	AllowedHosts []string // "*" allows any
-	Headers      map[string]string
-	Proxy        []Proxy
-}
-
-// A Proxy is one entry of server.proxy.
-type Proxy struct {
-	Path, Target           string
-	ChangeOrigin, Insecure bool
-	Headers                map[string]string
-	Rewrite                node.Handle
-}
-
 // Vue holds the options of @vitejs/plugin-vue.
 type Vue struct {
 	Components       string  // a regular expression for the files that are components; "" for .vue files

@@ -56,6 +56,7 @@ func halfSaved(path string, created map[string]bool) bool {
 func (w *Watcher) run() {
 	defer close(w.done)
 	defer close(w.changes)
+	defer w.ticks.Stop()
 	p := pending{paths: map[string]bool{}}
 	for {
 		var deliver chan Batch
@@ -77,7 +78,13 @@ func (w *Watcher) run() {
 			if !open {
 				return
 			}
-			w.record(&p, event)
+			if !w.isPolling() {
+				w.record(&p, event)
+			}
+		case <-w.ticks.C:
+			for _, event := range w.poll() {
+				w.record(&p, event)
+			}
 		case err, open := <-w.notify.Errors:
 			if !open {
 				return

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
 
@@ -38,6 +39,8 @@ type Watcher struct {
 	folders map[string]bool // folders whose every entry is wanted
 	trees   map[string]func(dir string) bool
 	added   map[string]bool // folders that the system is watching
+
+	poller
 }
 
 // New starts a watcher that watches nothing yet.
@@ -54,7 +57,9 @@ func New() (*Watcher, error) {
 		folders: map[string]bool{},
 		trees:   map[string]func(string) bool{},
 		added:   map[string]bool{},
+		poller:  poller{ticks: time.NewTicker(time.Hour)},
 	}
+	w.ticks.Stop()
 	go w.run()
 	return w, nil
 }
@@ -99,10 +104,7 @@ func (w *Watcher) Tree(root string, skip func(dir string) bool) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	root = filepath.Clean(root)
-	w.trees[root] = func(dir string) bool {
-		name := filepath.Base(dir)
-		return dir != root && (name == "node_modules" || name[0] == '.' || skip != nil && skip(dir))
-	}
+	w.trees[root] = func(dir string) bool { return dir != root && isSkipped(dir, skip) }
 	return errors.Join(w.want(root), w.walk(root, w.trees[root]))
 }
 
@@ -113,6 +115,7 @@ func (w *Watcher) want(path string) error {
 		return nil
 	}
 	w.files[path] = true
+	w.lookAt(path)
 	if err := w.add(dir); err != nil || w.added[dir] {
 		return err
 	}
@@ -126,8 +129,12 @@ func (w *Watcher) add(dir string) error {
 		return nil
 	}
 	err := w.notify.Add(dir)
+	if errors.Is(err, fsnotify.ErrClosed) {
+		return nil
+	}
 	if err == nil {
 		w.added[dir] = true
+		w.look(dir)
 	} else if info, statErr := os.Stat(dir); statErr == nil && info.IsDir() && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrNotExist) {
 		return &fs.PathError{Op: "watch", Path: dir, Err: err}
 	}

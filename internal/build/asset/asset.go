@@ -112,7 +112,7 @@ func (s *Store) Add(a *Asset) string {
 		s.assets.Delete(earlier)
 	}
 	s.served.Set(a.Source+a.Name, served)
-	return s.config.Base + urls.Escape(served)
+	return s.config.Server.Origin + s.config.Base + urls.Escape(served)
 }
 
 // PublicURL returns the URL, or its placeholder, for an absolute URL that names a file of the public folder.
@@ -130,7 +130,7 @@ func (s *Store) PublicURL(url string) (string, bool) {
 	}
 	name, suffix = path.Clean(name)[1:], urls.Query(suffix).Remainder()
 	if s.config.Dev {
-		return s.config.Base + urls.Escape(name) + suffix, true
+		return s.config.Server.Origin + s.config.Base + urls.Escape(name) + suffix, true
 	}
 	return s.Add(&Asset{Name: name, Source: file, Public: true}) + suffix, true
 }

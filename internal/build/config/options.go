@@ -147,24 +147,3 @@ type Alias struct {
 	// Resolve, if set, is asked first where the new path leads.
 	Resolve func(plugin.Context, plugin.Import) (plugin.Resolved, error)
 }
-
-// Server holds Vite's server options.
-type Server struct {
-	Host         string
-	Port         int
-	AllowedHosts []string
-	Headers      map[string]string
-	Proxy        []Proxy
-}
-
-// A Proxy passes some of a development server's requests to another server.
-type Proxy struct {
-	Path         string // a prefix of the request's path, or a regular expression when it starts with "^"
-	Target       string // the other server's URL
-	ChangeOrigin bool   // send the target's host as Host
-	Insecure     bool   // accept any TLS certificate
-	Headers      map[string]string
-
-	// Rewrite, when set, changes the request's path and query.
-	Rewrite func(path string) (string, error)
-}

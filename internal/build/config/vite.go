@@ -16,7 +16,6 @@ import (
 	"github.com/esvue/esvue/internal/dotenv"
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/loaders"
-	"github.com/esvue/esvue/internal/merge"
 	"github.com/esvue/esvue/internal/node"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/preprocess"
@@ -65,7 +64,9 @@ func (c *Config) readConfig(ctx context.Context) error {
 	c.takeGeneral()
 	c.takeResolve()
 	c.takeBuild()
-	c.takeServer()
+	if err := c.takeServer(); err != nil {
+		return err
+	}
 	c.takeVue()
 	c.VitePlugins = c.vite.Plugins
 	return nil
@@ -261,22 +262,6 @@ func (c *Config) builtURL(file, host string, public bool) (BuiltURL, error) {
 		about["hostType"] = "css"
 	}
 	return node.Invoke[BuiltURL](c.Node, c.vite.Build.BuiltURL, file, about)
-}
-
-func (c *Config) takeServer() {
-	o, s := &c.Options.Server, c.vite.Server
-	fill(&o.Host, s.Host)
-	fill(&o.Port, s.Port)
-	o.AllowedHosts = slices.Concat(o.AllowedHosts, s.AllowedHosts)
-	o.Headers = merge.Maps(s.Headers, o.Headers)
-	o.Proxy = slices.Clip(o.Proxy)
-	for _, given := range s.Proxy {
-		proxy := Proxy{Path: given.Path, Target: given.Target, ChangeOrigin: given.ChangeOrigin, Insecure: given.Insecure, Headers: given.Headers}
-		if given.Rewrite != 0 {
-			proxy.Rewrite = func(path string) (string, error) { return node.Invoke[string](c.Node, given.Rewrite, path) }
-		}
-		o.Proxy = append(o.Proxy, proxy)
-	}
 }
 
 func (c *Config) takeVue() {

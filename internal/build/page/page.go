@@ -34,6 +34,7 @@ type Page struct {
 	Head, Tail string // the text before and after the place for the bundle's tags
 	Async      bool   // all of its scripts are
 	Warnings   []api.Message
+	Files      []string // the others that its text was made from
 
 	indent string // of those tags
 }
@@ -84,7 +85,7 @@ func (p *Pages) Read(name string) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, err := p.parse(name, text)
+	page, err := p.Parse(name, text)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,8 @@ type reader struct {
 	firstTaken int // the offset of the first tag that went into the entry module, or -1
 }
 
-func (p *Pages) parse(name, text string) (*Page, error) {
+// Parse is Read for a page's text that has been through the early hooks.
+func (p *Pages) Parse(name, text string) (*Page, error) {
 	file, written := p.Config.Absolute(name), &diag.File{Name: name, Text: text}
 	if err := limits.CheckTags(written); err != nil {
 		return nil, err
@@ -64,7 +65,7 @@ func (p *Pages) parse(name, text string) (*Page, error) {
 	r.editor.InsertAfter(int32(r.placeForTags(elements)), marker)
 	text, _ = r.editor.Apply(false)
 	r.page.Head, r.page.Tail, _ = strings.Cut(text, marker)
-	r.page.Warnings = r.module.Warnings
+	r.page.Warnings, r.page.Files = r.module.Warnings, r.module.WatchFiles
 	var code strings.Builder
 	for _, specifier := range r.imports {
 		code.WriteString("import " + js.Quote(specifier) + "\n")

@@ -21,6 +21,7 @@ const served = work => async (/** @type {A} */ args, /** @type {import('../../no
   const call = new Call(go)
   // A child that takes a dead one's place catches up here. Only this.resolve has "skip", and buildStart may wait for that.
   if (session.serve && !Object(args).skip) await startOnce(call)
+  if (Object(args).id) session.environments[call.environment.name]?.moduleGraph.nodeOf(Object(args).id)
   return { value: await work(args, call), warnings: call.warnings, watch: call.watch }
 }
 
@@ -71,8 +72,8 @@ async function transformPage(call, hooks, file, text, output) {
   return text
 }
 
-export const html = served((/** @type {{ hooks: number[], file: string, text: string }} */ { hooks, file, text }, call) =>
-  transformPage(call, hooks.map(place => session.hooks.transformIndexHtml[place]), file, text),
+export const html = served((/** @type {{ hooks: number[], file: string, text: string, request?: object }} */ { hooks, file, text, request }, call) =>
+  transformPage(call, hooks.map(place => session.hooks.transformIndexHtml[place]), file, text, { server: session.server, ...request }),
 )
 
 function outputOptions() {

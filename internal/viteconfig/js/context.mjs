@@ -25,6 +25,10 @@ export const session = {
   sheets: new Map(),
   /** @type {<T>(files: string[], work: () => T) => T} For a development server, see reads.mjs. */
   recordingReads: (_, work) => work(),
+  /** @type {any} A development server's ViteDevServer, if a plugin may ask for it. See dev-server.mjs. */
+  server: undefined,
+  /** @type {Record<string, any>} Its environments, by name. */
+  environments: {},
 
   /** @type {Record<string, any>} The output so far, by path. Until it is generated, only emitted assets. */
   bundle: {},
@@ -58,7 +62,7 @@ export class Call {
 
   get environment() {
     const { config, ssr, serve } = session
-    return {
+    return session.environments[ssr ? 'ssr' : 'client'] ?? {
       name: ssr ? 'ssr' : 'client',
       mode: serve ? 'dev' : 'build',
       config: config && Object.create(config, { consumer: { value: ssr ? 'server' : 'client' } }),

@@ -7,7 +7,7 @@ import { filterOf, isRecord, listOf, words } from './values.mjs'
  */
 
 const bridged = words('buildStart resolveId load transform transformIndexHtml buildEnd generateBundle writeBundle closeBundle')
-const forViteServer = words('configureServer handleHotUpdate hotUpdate')
+const forViteServer = words('configureServer handleHotUpdate hotUpdate watchChange')
 const refusedAlways = ['options']
 const refusedInBuilds = words(`outputOptions moduleParsed resolveDynamicImport renderStart renderChunk renderDynamicImport
   resolveFileUrl resolveImportMeta banner footer intro outro buildApp`)
@@ -78,6 +78,11 @@ export function listHooks(plugins, workerPlugins, config) {
   /** @type {Record<string, Hook[]>} */
   const lists = Object.fromEntries(bridged.map(name => [name, hooksOf(plugins, name)]))
   for (const name of words('resolveId load transform')) lists[`worker.${name}`] = hooksOf(workerPlugins, name)
+  if (config.command === 'serve') {
+    for (const name of forViteServer) lists[name] = hooksOf(plugins, name)
+    const proxies = Object.values(config.server.proxy ?? {}).filter(Boolean)
+    lists.proxy = [...hooksOf(proxies, 'configure'), ...hooksOf(proxies, 'bypass')]
+  }
 
   // In a build the later hooks wait for the bundle, which they are shown.
   const waits = (/** @type {Hook} */ hook) => config.command === 'build' && hook.order !== 'pre'
@@ -103,8 +108,6 @@ export function checkHooks(plugins, serve, report) {
       `the plugin "${plugin.name}" uses ${hooks}, which esvue does not run. To build without it, pass --skip-plugin=${familyOf(plugin, plugins)}`,
     )
   }
-  const names = having(forViteServer).map(({ name }) => name)
-  if (serve && names.length) report.warnings.push(`the hooks for Vite's own server do not run, in ${names.join(', ')}`)
 }
 
 /**

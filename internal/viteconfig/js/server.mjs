@@ -1,28 +1,146 @@
-// Turns the config's server options into the Server of settings.go.
-import { isRecord, keepFunction, words } from './values.mjs'
+// Turns the config's server options into the Server of server.go. Each is applied, has no effect, or is refused by name.
+import fs from 'node:fs'
+import path from 'node:path'
+import { keep } from '../../node/js/handles.mjs'
+import { refuse, refuseOthers } from './allowed.mjs'
+import { filterOf, isRecord, keepFunction, listOf, patternOf } from './values.mjs'
 
 /** @typedef {import('./config.mjs').Report} Report */
 
-/** @param {any} server @param {any} given @param {Report} report */
-export function serverOf({ host, allowedHosts, headers, proxy = {}, https }, given, report) {
-  /** @param {any} values */
-  const texts = values => Object.fromEntries(Object.entries(values ?? {}).map(([name, value]) => [name, String(value)]))
-  /** @param {any} target */
-  const urlOf = target =>
-    isRecord(target) ? `${(target.protocol ?? 'http').replace(':', '')}://${target.hostname ?? target.host}${target.port ? `:${target.port}` : ''}` : String(target)
-  /** @param {[string, any]} entry */
-  function proxyOf([prefix, value]) {
-    const { target, changeOrigin, secure, headers, rewrite, ...others } = typeof value === 'string' ? /** @type {any} */ ({ target: value, changeOrigin: true }) : value
-    const unused = Object.keys(others).filter(name => !words('ws logLevel timeout proxyTimeout').includes(name))
-    if (unused.length) report.warnings.push(`server.proxy["${prefix}"] goes without ${unused.join(', ')}`)
-    return { path: prefix, target: urlOf(target), changeOrigin: Boolean(changeOrigin), insecure: secure === false, headers: texts(headers), rewrite: keepFunction(rewrite) }
-  }
-  if (https) report.warnings.push('server.https is not applied: the server speaks HTTP')
+/** By section: first the settings that are applied, then those that only tune Vite's own way of working. */
+const known = {
+  server: `host port strictPort open https allowedHosts headers proxy cors origin hmr ws watch fs
+    warmup preTransformRequests sourcemapIgnoreList forwardConsole force perEnvironmentStartEndDuringDev perEnvironmentWatchChangeDuringDev`,
+  hmr: `overlay protocol host clientPort path
+    port timeout`,
+  https: `key cert ca
+    allowHTTP1 maxSessionMemory peerMaxConcurrentStreams`,
+  watch: `usePolling interval ignored
+    binaryInterval awaitWriteFinish atomic ignoreInitial ignorePermissionErrors followSymlinks disableGlobbing useFsEvents persistent alwaysStat depth`,
+  fs: `allow deny
+    strict cachedChecks`,
+  cors: `origin methods allowedHeaders exposedHeaders credentials maxAge
+    optionsSuccessStatus`,
+  proxy: `target changeOrigin secure headers rewrite bypass configure xfwd auth ignorePath prependPath rewriteWsOrigin cookieDomainRewrite
+    cookiePathRewrite selfHandleResponse autoRewrite hostRewrite protocolRewrite proxyTimeout
+    ws timeout preserveHeaderKeyCase logLevel`,
+}
+
+/** @param {any} config With Vite's defaults. @param {any} given Its server options, without them. @param {Report} report */
+export function serverOf({ server, appType, root }, given, report) {
+  const { host, allowedHosts, proxy, watch, open } = server
+  refuseOthers(report, 'server', server, known.server)
+  for (const name of /** @type {const} */ (['https', 'watch', 'fs', 'cors'])) refuseOthers(report, `server.${name}`, server[name], known[name])
+  const hmr = hmrOf(server, report)
   return {
     host: host === true ? '0.0.0.0' : host || '',
     port: Number(given?.port) || 0,
-    allowedHosts: allowedHosts === true ? ['*'] : allowedHosts,
-    headers: texts(headers),
-    proxy: Object.entries(proxy).filter(([, value]) => value?.target ?? typeof value === 'string').map(proxyOf),
+    strictPort: Boolean(server.strictPort),
+    open: open === true ? '/' : open || '',
+    ...certificateOf(server.https, report),
+    allowedHosts: allowedHosts === true ? ['*'] : [...allowedHosts, hmr.host, URL.parse(server.origin)?.hostname].filter(Boolean),
+    headers: textsOf(server.headers),
+    proxy: Object.entries(proxy ?? {}).flatMap(([prefix, value]) => proxyOf(prefix, value, report)),
+    cors: corsOf(server.cors),
+    hmr,
+    origin: server.origin?.replace(/\/$/, ''),
+    appType,
+    allow: listOf(given?.fs?.allow).map(folder => path.resolve(root, folder)),
+    deny: listOf(server.fs.deny).length ? filterOf(server.fs.deny.map((/** @type {string} */ glob) => (glob.includes('/') ? glob : `**/${glob}`)), root) : null,
+    ...watchOf(watch, root),
+  }
+}
+
+/** @param {any} values */
+const textsOf = values => Object.fromEntries(Object.entries(values ?? {}).map(([name, value]) => [name, String(value)]))
+
+/** @param {any} server @param {Report} report */
+function hmrOf({ hmr, ws }, report) {
+  refuseOthers(report, 'server.hmr', hmr, known.hmr)
+  refuseOthers(report, 'server.ws', ws, known.hmr)
+  const { overlay, protocol, host, clientPort, path: socketPath } = { ...hmr, ...ws }
+  return { off: hmr === false || ws === false, noOverlay: overlay === false, protocol, host, port: Number(clientPort) || 0, path: socketPath }
+}
+
+/** @param {any} https @param {Report} report */
+function certificateOf(https, report) {
+  if (!https) return {}
+  /** Each is the text itself, or the name of a file. @param {unknown} given */
+  const read = given => listOf(given).map(part => (String(part).includes('-----BEGIN') ? String(part) : fs.readFileSync(part, 'utf8'))).join('\n')
+  refuse(report, { 'server.https without a key and a cert': !https.key || !https.cert })
+  return { certificate: read(https.cert), key: read(https.key) }
+}
+
+/** @param {any} watch @param {string} root */
+function watchOf(watch, root) {
+  if (watch === null) return { ignored: filterOf('**', root) }
+  const { CHOKIDAR_USEPOLLING: usePolling = watch.usePolling, CHOKIDAR_INTERVAL: interval = watch.interval } = process.env
+  const ignored = listOf(watch.ignored).flat()
+  const functions = ignored.filter(item => typeof item === 'function')
+  // What names a folder stands for all in it. node_modules is watched only for packages that come and go, so "!" has nothing to undo.
+  const patterns = ignored
+    .filter(item => typeof item !== 'function' && item[0] !== '!')
+    .flatMap(item => (typeof item === 'string' ? [item, `${item}/**`] : [item]))
+  return {
+    pollMilliseconds: usePolling && !['false', '0'].includes(usePolling) ? Math.ceil(Number(interval)) || 100 : 0,
+    ignored: patterns.length ? filterOf(patterns, root) : null,
+    ignores: functions.length ? keep((/** @type {string} */ file) => functions.some(ignores => ignores(file, fs.statSync(file, { throwIfNoEntry: false })))) : 0,
+  }
+}
+
+/** @param {any} cors */
+function corsOf(cors) {
+  if (cors === undefined) return null
+  const { origin = '*', methods, allowedHeaders, exposedHeaders, maxAge, credentials } = isRecord(cors) ? cors : /** @type {any} */ ({ origin: cors && '*' })
+  /** @param {any} rule @param {string} asking @returns {Promise<string>} */
+  async function allow(rule, asking) {
+    if (typeof rule === 'function') {
+      const { promise, resolve } = Promise.withResolvers()
+      rule(asking, (/** @type {unknown} */ error, /** @type {unknown} */ answer) => resolve(!error && answer))
+      return allow(await promise, asking)
+    }
+    if (rule === '*') return rule
+    const matches = (/** @type {any} */ item) => (item instanceof RegExp ? asking.search(item) >= 0 : item === true || item === asking)
+    return [rule].flat(Infinity).some(matches) ? asking : ''
+  }
+  const lists = Object.entries({ methods, allowedHeaders, exposedHeaders, maxAge }).map(([name, value]) => [name, listOf(value).join()])
+  return { origin: keep((/** @type {string} */ asking) => allow(origin, asking)), credentials: credentials === true, ...Object.fromEntries(lists) }
+}
+
+/** @param {any} target */
+function urlOf(target) {
+  if (!isRecord(target)) return String(target ?? '')
+  return `${(target.protocol ?? 'http').replace(':', '')}://${target.hostname ?? target.host}${target.port ? `:${target.port}` : ''}`
+}
+
+/** @param {string} prefix @param {any} value @param {Report} report */
+function proxyOf(prefix, value, report) {
+  const options = typeof value === 'string' ? { target: value, changeOrigin: true } : value
+  if (!options?.target && !options?.bypass) return []
+  const section = `server.proxy["${prefix}"]`
+  const { pathRewrite, ...others } = options
+  // Configs that came from webpack often keep this one, which Vite does not know either.
+  if (pathRewrite) report.warnings.push(`${section}.pathRewrite is no setting of Vite 8, and has no effect`)
+  refuseOthers(report, section, others, known.proxy)
+  /** @param {unknown} rewrite */
+  const replacements = rewrite => (typeof rewrite === 'string' ? { '*': rewrite } : isRecord(rewrite) ? textsOf(rewrite) : null)
+  return {
+    path: prefix,
+    pattern: prefix.startsWith('^') ? patternOf(new RegExp(prefix)) : null,
+    target: urlOf(options.target),
+    changeOrigin: Boolean(options.changeOrigin),
+    insecure: options.secure === false,
+    headers: textsOf({ ...(options.auth && { authorization: `Basic ${Buffer.from(options.auth).toString('base64')}` }), ...options.headers }),
+    rewrite: keepFunction(options.rewrite),
+    forwarded: Boolean(options.xfwd),
+    ignorePath: Boolean(options.ignorePath),
+    noTargetPath: options.prependPath === false,
+    rewriteWSOrigin: Boolean(options.rewriteWsOrigin),
+    cookieDomains: replacements(options.cookieDomainRewrite),
+    cookiePaths: replacements(options.cookiePathRewrite),
+    redirectHost: options.hostRewrite || '',
+    redirectProtocol: options.protocolRewrite || '',
+    redirectToSelf: Boolean(options.autoRewrite),
+    timeoutMilliseconds: Math.ceil(Number(options.proxyTimeout)) || 0,
   }
 }

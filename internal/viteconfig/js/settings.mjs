@@ -42,7 +42,7 @@ export function settingsOf(config, given, { variables, entries, ownOutDir }, rep
     styles: stylesOf(config, vue?.options.template, report),
     cssModules: cssModulesOf(config, report),
     build: { ...buildOf(config), emptyOutDir: ownOutDir && emptiesOutDir(config) },
-    server: serve ? serverOf(config.server, given.server, report) : {},
+    server: serve ? serverOf(config, given.server, report) : {},
     vue: vueOf(config, vue, define, report),
     esbuildFlags: [...transformFlags(config, report), ...(serve ? [] : buildFlags(config.build))],
     sheetFlags: serve ? [] : sheetFlags(config.build),

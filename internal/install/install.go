@@ -1,4 +1,5 @@
-package app
+// Package install runs a project's package manager.
+package install
 
 import (
 	"context"
@@ -22,8 +23,8 @@ import (
 // installGrace is the time that a package manager has to stop before it is killed.
 const installGrace = 2 * time.Second
 
-// install runs the package manager of the nearest package.json, unless all that it depends on is there.
-func install(ctx context.Context, root string) error {
+// Run runs the package manager of the nearest package.json, unless all that it depends on is there.
+func Run(ctx context.Context, root string) error {
 	for dir := range fscache.Ancestors(root) {
 		file := filepath.Join(dir, "package.json")
 		data, err := os.ReadFile(file)

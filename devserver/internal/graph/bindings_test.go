@@ -1,4 +1,4 @@
-package devserver
+package graph
 
 import (
 	"testing"
@@ -19,7 +19,8 @@ func TestRelinks(t *testing.T) {
 		{`export default 1`, `const a = 1`, true},
 		{`let a; export { a }`, `let a; export { a as b }`, true},
 	} {
-		before, after := &load{script: script{edit.before, api.LoaderTS}}, &load{script: script{edit.after, api.LoaderTS}}
+		before := &content{result: api.OnLoadResult{Contents: &edit.before, Loader: api.LoaderTS}}
+		after := &content{result: api.OnLoadResult{Contents: &edit.after, Loader: api.LoaderTS}}
 		if got := relinks(before, after); got != edit.want {
 			t.Errorf("from %s to %s: got %v", edit.before, edit.after, got)
 		}
