@@ -68,7 +68,7 @@ func FuzzPage(f *testing.F) {
 			}
 			rising(e.end)
 		}
-		page, err := pages.parse("index.html", text)
+		page, err := pages.Parse("index.html", text)
 		if err != nil || !utf8.ValidString(text) {
 			return
 		}
