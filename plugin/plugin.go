@@ -50,10 +50,11 @@ type build struct {
 	tools   *tools // nil when the caller preprocesses
 	workDir string
 
-	types    sfc.TypeCache
-	files    files
-	packages *packagejson.Cache
-	vueCheck sync.Once
+	types     sfc.TypeCache
+	files     files
+	styleView preprocess.View
+	packages  *packagejson.Cache
+	vueCheck  sync.Once
 	// turns admits one file for each processor to the compiler. More would be no faster, and each would take an arena.
 	turns chan struct{}
 

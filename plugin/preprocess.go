@@ -9,6 +9,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/diag"
+	diskcache "github.com/esvue/esvue/internal/cache"
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/preprocess"
 )
@@ -22,7 +23,7 @@ type tools struct {
 
 func (b *build) runner() *preprocess.Runner {
 	b.tools.once.Do(func() {
-		b.tools.runner = preprocess.New(preprocess.Options{Root: b.root, SassPrelude: b.SassPrelude, Production: b.production})
+		b.tools.runner = preprocess.New(preprocess.Options{Root: b.root, SassPrelude: b.SassPrelude, Production: b.production, Cache: diskcache.Open(b.root)})
 	})
 	return b.tools.runner
 }
@@ -80,7 +81,7 @@ func (b *build) loadStyleFile(args api.OnLoadArgs) api.OnLoadResult {
 }
 
 func (b *build) sourceOf(m *Module, lang string) preprocess.Source {
-	return preprocess.Source{Path: m.Path, Lang: lang, Text: m.Code, SourceMap: m.WantsMap, Resolve: func(specifier, importer string) string {
+	return preprocess.Source{Path: m.Path, Lang: lang, Text: m.Code, SourceMap: m.WantsMap, View: &b.styleView, Resolve: func(specifier, importer string) string {
 		if found := b.resolve(specifier, importer, api.ResolveCSSImportRule); found.Namespace == "file" && !found.External {
 			return found.Path
 		}
