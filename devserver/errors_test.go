@@ -18,7 +18,7 @@ import (
 var screenshot = flag.String("screenshot", "", "a file for TestOverlay's picture, such as ../docs/overlay.png")
 
 func TestOverlay(t *testing.T) {
-	s := serve(t, testkit.Fixture(t, "demo"), app.Options{}).open("/")
+	s := serveFolder(t, testkit.Fixture(t, "demo"), app.Options{}).open("/")
 	s.write("src/Total.vue", "<template>\n  <p v-if=\"items.length >\">{{ items.length }} items</p>\n</template>\n")
 	s.write("src/main.ts", "import './Total.vue'\n"+testkit.Read(t, s.dir, "src/main.ts"))
 	s.wantOverlay("src/Total.vue:2:")
@@ -74,7 +74,7 @@ func TestBrokenAtStart(t *testing.T) {
 			} else {
 				testkit.Write(t, dir, name, texts[0])
 			}
-			s := serve(t, dir, app.Options{}).open("/")
+			s := serveFolder(t, dir, app.Options{}).open("/")
 			s.wantOverlay(name)
 			s.write(name, texts[1])
 			s.WantText("h1", "hello")

@@ -67,10 +67,10 @@ func must(t testing.TB, err error) {
 
 func start(t testing.TB, archive string, options app.Options) *session {
 	t.Helper()
-	return serve(t, testkit.Project(t, shell+strings.TrimPrefix(archive, "\n")), options)
+	return serveFolder(t, testkit.Project(t, shell+strings.TrimPrefix(archive, "\n")), options)
 }
 
-func serve(t testing.TB, dir string, options app.Options) *session {
+func serveFolder(t testing.TB, dir string, options app.Options) *session {
 	t.Helper()
 	s := &session{t: t, dir: dir}
 	options.Root = dir

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/serve"
 )
 
 // ownFolder holds, under the base, the server's own URLs.
@@ -33,7 +34,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.opening.RLock()
 		site := s.site.Load()
 		s.opening.RUnlock()
-		if !guard(w, r, &site.settings.Server) {
+		if !serve.Guard(w, r, &site.settings.Server) {
 			return
 		}
 		if at, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr); ok && s.address.Load() == nil {
@@ -52,14 +53,14 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request, site *site) {
 	}
 	proxy := site.proxyFor(r.URL.RequestURI())
 	switch {
-	case isUpgrade(r) && (r.URL.Path == site.base+ownFolder+"socket" || r.Header.Get("Sec-WebSocket-Protocol") == socketProtocol):
+	case serve.IsUpgrade(r) && (r.URL.Path == site.base+ownFolder+"socket" || r.Header.Get("Sec-WebSocket-Protocol") == socketProtocol):
 		s.serveTab(w, r)
 		return
-	case proxy != nil && isUpgrade(r):
+	case proxy != nil && serve.IsUpgrade(r):
 		proxy.ServeHTTP(w, r)
 		return
 	case plugins == nil || strings.HasPrefix(r.URL.Path, site.base+ownFolder):
-	case isUpgrade(r) || isUnder(plugins.First, r.URL.EscapedPath()) || proxy != nil && slices.Contains(plugins.Proxies, proxy.rule.Path):
+	case serve.IsUpgrade(r) || isUnder(plugins.First, r.URL.EscapedPath()) || proxy != nil && slices.Contains(plugins.Proxies, proxy.Path()):
 		s.passToPlugins(w, r, plugins, "first", r.URL)
 		return
 	}
@@ -76,12 +77,10 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request, site *site) {
 	}
 }
 
-func isUpgrade(r *http.Request) bool { return r.Header.Get("Upgrade") == "websocket" }
-
 func isRead(r *http.Request) bool { return r.Method == http.MethodGet || r.Method == http.MethodHead }
 
 // untilClosed serves a request that Close ends, also while it is waiting for a stalled client.
-func (s *Server) untilClosed(w http.ResponseWriter, r *http.Request, serve func(*http.Request)) {
+func (s *Server) untilClosed(w http.ResponseWriter, r *http.Request, answer func(*http.Request)) {
 	if !s.begin() {
 		http.Error(w, "the development server has been closed", http.StatusServiceUnavailable)
 		return
@@ -101,7 +100,7 @@ func (s *Server) untilClosed(w http.ResponseWriter, r *http.Request, serve func(
 			<-ended // w must not be used after the handler has returned
 		}
 	}()
-	serve(r.WithContext(ctx))
+	answer(r.WithContext(ctx))
 }
 
 // serveFile answers with one of the server's own files, an asset, a public file or a module. For any other request it

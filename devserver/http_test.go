@@ -61,7 +61,7 @@ SECRET
 `)
 	must(t, os.Symlink("../.env", dir+"/public/link.txt"))
 	must(t, os.Symlink("../src", dir+"/public/folder"))
-	s := serve(t, dir, app.Options{})
+	s := serveFolder(t, dir, app.Options{})
 	for _, path := range []string{
 		"/.env", "/.git/config", "/.private/page.html", "/@id/../.env", "/@id/" + dir + "/src/unused.ts", "/@fs" + dir + "/src/unused.ts", "/src/unused.ts?raw", "/src/unused.ts", "/.env.local", "/link.txt", "/folder/unused.ts",
 		"/../.env", "/%2e%2e/.env", "/..%5c.env", "/" + dir + "/.env", "/@assets/../.env", "/@esvue/client/../server.go",
@@ -197,7 +197,7 @@ export default { plugins: [{ name: 'stays', transform() {} }] }
 		return strings.Join(ours.FindAllString(string(stacks[:runtime.Stack(stacks, true)]), -1), " ")
 	}
 
-	s := serve(t, dir, app.Options{Server: app.Server{Proxy: []app.Proxy{{Path: "/socket", Target: target.URL}}}})
+	s := serveFolder(t, dir, app.Options{Server: app.Server{Proxy: []app.Proxy{{Path: "/socket", Target: target.URL}}}})
 	s.wantGet("/@esvue/entry.js?name=index.html", 200, "entry-0.js")
 	proxied := echo(t, s.url+"/socket")
 	tab, _, err := websocket.Dial(t.Context(), s.url+"/@esvue/socket", nil)

@@ -16,6 +16,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/esvue/esvue/internal/serve"
 )
 
 // handoverHeader carries a handover with a request between Go and Node. In an answer from Go, it says why there is
@@ -110,11 +112,11 @@ func (s *Server) passToPlugins(w http.ResponseWriter, r *http.Request, to *route
 	reverse.Rewrite = func(request *httputil.ProxyRequest) {
 		host := net.JoinHostPort("127.0.0.1", strconv.Itoa(to.Port))
 		request.Out.URL = &url.URL{Scheme: "http", Host: host, Path: uri.Path, RawPath: uri.RawPath, RawQuery: uri.RawQuery}
-		keepForwarded(request)
+		serve.KeepForwarded(request)
 		request.Out.Header.Set(handoverHeader, url.PathEscape(string(note)))
 	}
 	reverse.ModifyResponse = func(response *http.Response) error {
-		giveWay(w.Header(), response.Header)
+		serve.GiveWay(w.Header(), response.Header)
 		return nil
 	}
 	reverse.ServeHTTP(w, r)
@@ -134,8 +136,10 @@ func (s *Server) takeBack(w http.ResponseWriter, r *http.Request) {
 		switch site := s.site.Load(); {
 		case from.Stage == "page":
 			s.servePage(w, r, site, r.URL, from.OriginalURL)
-		case from.Stage == "proxy" && site.proxyNamed(from.Proxy) != nil:
-			site.proxyNamed(from.Proxy).forward(w, r, r.URL, &from)
+		case from.Stage == "proxy" && site.proxies.Named(from.Proxy) != nil:
+			site.proxies.Named(from.Proxy).Forward(w, r, r.URL, from.Host, func(err error) {
+				w.Header().Set(handoverHeader, url.PathEscape(err.Error()))
+			})
 		default:
 			if left := s.serveFile(w, r, site); left != nil {
 				w.Header().Set(handoverHeader, url.PathEscape(left.RequestURI()))
@@ -147,11 +151,11 @@ func (s *Server) takeBack(w http.ResponseWriter, r *http.Request) {
 // findProxy returns the Path of the proxy for a path and query, or "".
 func (s *site) findProxy(uri string) (string, error) {
 	if found := s.proxyFor(uri); found != nil {
-		return found.rule.Path, nil
+		return found.Path(), nil
 	}
 	return "", nil
 }
 
 func (s *site) rewriteForProxy(args struct{ Proxy, URL string }) (string, error) {
-	return s.proxyNamed(args.Proxy).rewrite(args.URL)
+	return s.proxies.Named(args.Proxy).Rewrite(args.URL)
 }

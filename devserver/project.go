@@ -120,7 +120,7 @@ func (s *Server) openProject() (err error) {
 
 func (s *Server) closeProject() {
 	if site := s.site.Load(); site != nil {
-		site.closeIdleConnections()
+		site.proxies.CloseIdleConnections()
 	}
 	s.pieces.Clear()
 	if p := s.project; p != nil {

@@ -222,7 +222,7 @@ func TestRandomEdits(t *testing.T) {
 		e.grow(parts[e.IntN(len(parts))])
 	}
 	e.save()
-	e.session = serve(t, e.dir, app.Options{}).open("/")
+	e.session = serveFolder(t, e.dir, app.Options{}).open("/")
 
 	outdir := t.TempDir()
 	files := http.FileServer(http.Dir(outdir))

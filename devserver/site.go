@@ -9,6 +9,7 @@ import (
 
 	"github.com/esvue/esvue/app"
 	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/serve"
 )
 
 // A site is what requests need to know of the project. It is replaced, never changed.
@@ -16,28 +17,19 @@ type site struct {
 	project  *project // nil while its config is broken
 	settings app.Options
 	base     string // unescaped, with a slash at each end
-	proxies  []*proxy
+	proxies  serve.Proxies
 	inputs   []string // the names of the project's pages, scripts and sheets
 }
 
 func (s *Server) newSite(settings app.Options, p *project) *site {
-	next := &site{project: p, settings: settings, base: "/"}
+	next := &site{project: p, settings: settings, base: "/", proxies: serve.NewProxies(settings.Server.Proxy, s.log.line)}
 	if base, err := url.Parse(settings.Base); err == nil {
 		next.base = strings.TrimSuffix(path.Clean("/"+base.Path), "/") + "/"
-	}
-	for _, rule := range settings.Server.Proxy {
-		next.proxies = append(next.proxies, newProxy(rule, s.log))
 	}
 	for _, input := range slices.Concat(settings.Inputs, settings.Entries) {
 		next.inputs = append(next.inputs, next.nameOf(input))
 	}
 	return next
-}
-
-func (s *site) closeIdleConnections() {
-	for _, proxy := range s.proxies {
-		proxy.transport.CloseIdleConnections()
-	}
 }
 
 // url returns the escaped URL of one of the server's own paths.
@@ -59,18 +51,9 @@ func (s *site) fileOf(name string) string {
 }
 
 // proxyFor returns the proxy for a path and query, or nil. None takes the server's own URLs.
-func (s *site) proxyFor(uri string) *proxy {
-	i := slices.IndexFunc(s.proxies, func(p *proxy) bool { return p.matches(uri) })
-	if i < 0 || strings.HasPrefix(uri, s.url("")) {
+func (s *site) proxyFor(uri string) *serve.Proxy {
+	if strings.HasPrefix(uri, s.url("")) {
 		return nil
 	}
-	return s.proxies[i]
-}
-
-// proxyNamed returns the first proxy whose rule has a Path, or nil.
-func (s *site) proxyNamed(path string) *proxy {
-	if i := slices.IndexFunc(s.proxies, func(p *proxy) bool { return p.rule.Path == path }); i >= 0 {
-		return s.proxies[i]
-	}
-	return nil
+	return s.proxies.For(uri)
 }

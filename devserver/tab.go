@@ -104,7 +104,7 @@ type notice struct {
 }
 
 func (s *Server) serveTab(w http.ResponseWriter, r *http.Request) {
-	// guard has judged the origin.
+	// The guard has judged the origin.
 	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true, Subprotocols: []string{socketProtocol}})
 	if err != nil {
 		return // Accept has answered

@@ -63,16 +63,16 @@ func TestDevRefusesWrongCalls(t *testing.T) {
 }
 
 func TestDevMovesOnFromABusyPortUnlessItWasAskedFor(t *testing.T) {
-	busy, err := listen(app.Server{}, 0)
+	busy, err := (&listener{}).listen()
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _ = busy.Close() }()
 	port := busy.Addr().(*net.TCPAddr).Port
-	if _, err := listen(app.Server{}, port); err == nil || !strings.Contains(err.Error(), fmt.Sprint(port)) {
+	if _, err := (&listener{port: port}).listen(); err == nil || !strings.Contains(err.Error(), fmt.Sprint(port)) {
 		t.Errorf("got %v", err)
 	}
-	next, err := listen(app.Server{Port: port}, -1)
+	next, err := (&listener{settings: app.Server{Port: port}, port: anyPort}).listen()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package devserver
+package serve
 
 import (
 	"cmp"
@@ -6,17 +6,15 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/esvue/esvue/app"
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/build/config"
 )
 
-// guard keeps other sites that the browser has open from reading the project or using its proxies and plugins. It reports
+// Guard keeps other sites that the browser has open from reading the project or using its proxies and plugins. It reports
 // whether the request may go on, and has answered if not.
-func guard(w http.ResponseWriter, r *http.Request, server *app.Server) bool {
+func Guard(w http.ResponseWriter, r *http.Request, server *config.Server) bool {
 	if host := strings.ToLower((&url.URL{Host: r.Host}).Hostname()); !isOwnHost(host, server) {
 		http.Error(w, fmt.Sprintf("the host %q is not allowed: add it to server.allowedHosts", host), http.StatusForbidden)
 		return false
@@ -38,13 +36,13 @@ func guard(w http.ResponseWriter, r *http.Request, server *app.Server) bool {
 
 // isOwnHost knows that another site can point its own name at this machine, but cannot be served from localhost or a
 // bare address.
-func isOwnHost(host string, server *app.Server) bool {
+func isOwnHost(host string, server *config.Server) bool {
 	_, notAddress := netip.ParseAddr(host)
 	return notAddress == nil || matchesHost(host, ".localhost") || strings.EqualFold(host, server.Host) ||
 		slices.Contains(server.AllowedHosts, "*") || isListed(host, server)
 }
 
-func isListed(host string, server *app.Server) bool {
+func isListed(host string, server *config.Server) bool {
 	return host != "" && slices.ContainsFunc(server.AllowedHosts, func(allowed string) bool {
 		return matchesHost(host, strings.ToLower(allowed))
 	})
@@ -56,7 +54,7 @@ func matchesHost(host, pattern string) bool {
 }
 
 // allowedOrigin returns Access-Control-Allow-Origin, or "".
-func allowedOrigin(origin string, cors app.CORS) string {
+func allowedOrigin(origin string, cors config.CORS) string {
 	if cors.Origin != nil {
 		return cors.Origin(origin)
 	}
@@ -71,7 +69,7 @@ func allowedOrigin(origin string, cors app.CORS) string {
 }
 
 // share sets the headers that let an origin read the answer. It answers a preflight, and reports whether it has.
-func share(w http.ResponseWriter, r *http.Request, origin string, cors app.CORS) (answered bool) {
+func share(w http.ResponseWriter, r *http.Request, origin string, cors config.CORS) (answered bool) {
 	set := func(name, value string) {
 		if value != "" {
 			w.Header().Set("Access-Control-"+name, value)
@@ -92,35 +90,4 @@ func share(w http.ResponseWriter, r *http.Request, origin string, cors app.CORS)
 	set("Max-Age", cors.MaxAge)
 	w.WriteHeader(http.StatusNoContent)
 	return true
-}
-
-// setHeaders starts an answer with what the project holds.
-func (s *site) setHeaders(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Cache-Control", "no-store")
-	// Without CORS, another site's page may show a picture or use a sheet, but it may not run a script.
-	if !slices.Contains([]string{"image", "style", "audio", "video", "track"}, r.Header.Get("Sec-Fetch-Dest")) {
-		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
-	}
-	for key, value := range s.settings.Server.Headers {
-		w.Header().Set(key, value)
-	}
-}
-
-// checkFile says why a file that a URL names in a folder is not to be served, with its links followed.
-func (s *site) checkFile(file, dir string) error {
-	real, err := filepath.EvalSymlinks(file)
-	if err != nil {
-		return err
-	}
-	name, server := paths.Relative(dir, file), &s.settings.Server
-	for _, allowed := range append([]string{dir}, server.Allow...) {
-		if allowed, err = filepath.EvalSymlinks(allowed); err != nil || !paths.Within(allowed, real) {
-			continue
-		}
-		if paths.IsSecret(name) || paths.IsSecret(real[len(allowed):]) || server.Deny != nil && (server.Deny(file) || server.Deny(real)) {
-			return fmt.Errorf("%s is private", name)
-		}
-		return nil
-	}
-	return fmt.Errorf("%s is behind a link that leads out of its folder: to serve it, add the link's target to server.fs.allow", name)
 }

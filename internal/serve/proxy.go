@@ -1,4 +1,4 @@
-package devserver
+package serve
 
 import (
 	"cmp"
@@ -12,20 +12,19 @@ import (
 	"strings"
 	"time"
 
-	"github.com/esvue/esvue/app"
+	"github.com/esvue/esvue/internal/build/config"
 )
 
-// A proxy passes the requests that match one rule, WebSockets too, to another server.
-type proxy struct {
-	rule      app.Proxy
+// A Proxy passes the requests that match one rule, WebSockets too, to another server.
+type Proxy struct {
+	rule      config.Proxy
 	matches   func(uri string) bool
 	transport *http.Transport
-	log       *logger
+	log       Logf
 }
 
-// newProxy logs what is wrong with a rule, and keeps the server going.
-func newProxy(rule app.Proxy, log *logger) *proxy {
-	p := &proxy{rule: rule, matches: rule.Match, log: log, transport: &http.Transport{
+func newProxy(rule config.Proxy, log Logf) *Proxy {
+	p := &Proxy{rule: rule, matches: rule.Match, log: log, transport: &http.Transport{
 		TLSClientConfig:       &tls.Config{InsecureSkipVerify: rule.Insecure},
 		DisableCompression:    true,
 		IdleConnTimeout:       time.Minute,
@@ -37,13 +36,16 @@ func newProxy(rule app.Proxy, log *logger) *proxy {
 	p.matches = func(uri string) bool { return strings.HasPrefix(uri, rule.Path) }
 	if strings.HasPrefix(rule.Path, "^") {
 		if pattern, err := regexp.Compile(rule.Path); err != nil {
-			log.line("the proxy for %s is off: %v", rule.Path, err)
+			log("the proxy for %s is off: %v", rule.Path, err)
 		} else {
 			p.matches = pattern.MatchString
 		}
 	}
 	return p
 }
+
+// Path returns that of its rule.
+func (p *Proxy) Path() string { return p.rule.Path }
 
 func parseTarget(text string) (*url.URL, error) {
 	if target, err := url.Parse(text); err == nil && target.Host != "" {
@@ -55,16 +57,17 @@ func parseTarget(text string) (*url.URL, error) {
 	return nil, fmt.Errorf("its target, %q, is not a URL such as http://localhost:8080", text)
 }
 
-// rewrite returns the path and query to ask the target for.
-func (p *proxy) rewrite(uri string) (_ string, err error) {
+// Rewrite returns the path and query to ask the target for.
+func (p *Proxy) Rewrite(uri string) (_ string, err error) {
 	if p.rule.Rewrite != nil {
 		uri, err = p.rule.Rewrite(uri)
 	}
 	return "/" + strings.TrimPrefix(uri, "/"), err
 }
 
-func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	uri, err := p.rewrite(r.URL.RequestURI())
+// ServeHTTP passes a request on, whether or not it matches.
+func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	uri, err := p.Rewrite(r.URL.RequestURI())
 	var to *url.URL
 	if err == nil {
 		to, err = url.ParseRequestURI(uri)
@@ -73,18 +76,15 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		p.fail(w, r, err)
 		return
 	}
-	p.forward(w, r, to, nil)
+	p.Forward(w, r, to, r.Host, func(error) {})
 }
 
-// forward asks the target for a path and query. from is set if the request has been through the proxy's hooks.
-func (p *proxy) forward(w http.ResponseWriter, r *http.Request, to *url.URL, from *handover) {
-	fail, host := p.fail, r.Host
-	if from != nil {
-		host = from.Host
-		fail = func(w http.ResponseWriter, r *http.Request, err error) {
-			w.Header().Set(handoverHeader, url.PathEscape(err.Error()))
-			p.fail(w, r, err)
-		}
+// Forward asks the target for a path and query. host is the Host that the browser sent, which a hook may have replaced
+// since. failed hears of an error before it is answered.
+func (p *Proxy) Forward(w http.ResponseWriter, r *http.Request, to *url.URL, host string, failed func(error)) {
+	fail := func(w http.ResponseWriter, r *http.Request, err error) {
+		failed(err)
+		p.fail(w, r, err)
 	}
 	target, err := parseTarget(p.rule.Target)
 	if err != nil {
@@ -103,13 +103,13 @@ func (p *proxy) forward(w http.ResponseWriter, r *http.Request, to *url.URL, fro
 	reverse.ModifyResponse = func(response *http.Response) error {
 		p.rewriteCookies(response.Header["Set-Cookie"])
 		p.rewriteRedirect(response.Header, target, host)
-		giveWay(w.Header(), response.Header)
+		GiveWay(w.Header(), response.Header)
 		return nil
 	}
 	reverse.ServeHTTP(w, r)
 }
 
-func (p *proxy) destination(target, asked *url.URL) *url.URL {
+func (p *Proxy) destination(target, asked *url.URL) *url.URL {
 	base := *target
 	if p.rule.NoTargetPath {
 		base.Path, base.RawPath, base.RawQuery = "", "", ""
@@ -123,9 +123,9 @@ func (p *proxy) destination(target, asked *url.URL) *url.URL {
 }
 
 // setHeaders completes a request that the browser sent to host.
-func (p *proxy) setHeaders(request *httputil.ProxyRequest, target *url.URL, host string) {
+func (p *Proxy) setHeaders(request *httputil.ProxyRequest, target *url.URL, host string) {
 	in, out := request.In, request.Out
-	keepForwarded(request)
+	KeepForwarded(request)
 	if p.rule.Forwarded {
 		remote, _, _ := net.SplitHostPort(in.RemoteAddr)
 		protocol, port := "http", "80"
@@ -138,7 +138,7 @@ func (p *proxy) setHeaders(request *httputil.ProxyRequest, target *url.URL, host
 		}
 		out.Header.Set("X-Forwarded-Host", cmp.Or(in.Header.Get("X-Forwarded-Host"), host))
 	}
-	if p.rule.RewriteWSOrigin && isUpgrade(in) && in.Header.Get("Origin") != "" {
+	if p.rule.RewriteWSOrigin && IsUpgrade(in) && in.Header.Get("Origin") != "" {
 		out.Header.Set("Origin", target.Scheme+"://"+target.Host)
 	}
 	for key, value := range p.rule.Headers {
@@ -149,8 +149,8 @@ func (p *proxy) setHeaders(request *httputil.ProxyRequest, target *url.URL, host
 	}
 }
 
-// keepForwarded passes on what a proxy in front of the server has said, which ReverseProxy would drop.
-func keepForwarded(request *httputil.ProxyRequest) {
+// KeepForwarded passes on what a proxy in front of the server has said, which ReverseProxy would drop.
+func KeepForwarded(request *httputil.ProxyRequest) {
 	for _, name := range []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
 		if values := request.In.Header[name]; values != nil {
 			request.Out.Header[name] = values
@@ -158,8 +158,8 @@ func keepForwarded(request *httputil.ProxyRequest) {
 	}
 }
 
-// giveWay lets another server's headers replace those that the guards have set, instead of joining them.
-func giveWay(own, theirs http.Header) {
+// GiveWay lets another server's headers replace those that the guards have set, instead of joining them.
+func GiveWay(own, theirs http.Header) {
 	for name := range theirs {
 		if name != "Vary" {
 			own.Del(name)
@@ -167,7 +167,7 @@ func giveWay(own, theirs http.Header) {
 	}
 }
 
-func (p *proxy) rewriteCookies(cookies []string) {
+func (p *Proxy) rewriteCookies(cookies []string) {
 	replacements := map[string]map[string]string{"domain": p.rule.CookieDomains, "path": p.rule.CookiePaths}
 	for i, cookie := range cookies {
 		pair, attributes, _ := strings.Cut(cookie, ";")
@@ -189,7 +189,7 @@ func (p *proxy) rewriteCookies(cookies []string) {
 	}
 }
 
-func (p *proxy) rewriteRedirect(header http.Header, target *url.URL, host string) {
+func (p *Proxy) rewriteRedirect(header http.Header, target *url.URL, host string) {
 	location, err := url.Parse(header.Get("Location"))
 	if err != nil || location.Host != target.Host {
 		return
@@ -202,10 +202,10 @@ func (p *proxy) rewriteRedirect(header http.Header, target *url.URL, host string
 	header.Set("Location", location.String())
 }
 
-func (p *proxy) fail(w http.ResponseWriter, r *http.Request, err error) {
+func (p *Proxy) fail(w http.ResponseWriter, r *http.Request, err error) {
 	text := fmt.Sprintf("the proxy for %s failed on %s: %v", p.rule.Path, r.URL.EscapedPath(), err)
 	if r.Context().Err() == nil {
-		p.log.line("%s", text)
+		p.log("%s", text)
 	}
 	http.Error(w, text, http.StatusBadGateway)
 }
