@@ -3,6 +3,7 @@ module github.com/esvue/esvue
 go 1.27
 
 require (
+	github.com/andybalholm/brotli v1.4.0
 	github.com/bep/godartsass/v2 v2.6.0
 	github.com/bmatcuk/doublestar/v4 v4.10.9
 	github.com/cespare/xxhash/v2 v2.3.0

@@ -36,6 +36,14 @@ func TestImportsPointDown(t *testing.T) {
 	}
 }
 
+func TestSiteLinksNoBuilder(t *testing.T) {
+	for dependency := range strings.Lines(testkit.Run(t, ".", "go", "list", "-deps", "./site", "./devserver/tags")) {
+		if strings.Contains(dependency, "esbuild") || strings.HasPrefix(dependency, module+"/compiler") {
+			t.Errorf("a production server depends on %s", dependency)
+		}
+	}
+}
+
 func TestPackagesSayTheirJob(t *testing.T) {
 	if bare := testkit.Run(t, ".", "go", "list", "-f", "{{if and .GoFiles (not .Doc)}}{{.ImportPath}}{{end}}", "./..."); bare != "" {
 		t.Errorf("no doc comment in:\n%s", bare)

@@ -5,9 +5,9 @@ package main
 import (
 	"embed"
 	"io/fs"
-	"net/http"
 
 	"github.com/esvue/esvue/devserver/tags"
+	"github.com/esvue/esvue/site"
 )
 
 // Without "all:", the hidden folder that holds the manifest would be left out.
@@ -24,6 +24,6 @@ func newFrontend() (*frontend, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := http.StripPrefix(staticBase, http.FileServerFS(dist))
+	files := site.New(dist, site.Options{Base: staticBase})
 	return &frontend{Handler: files, tags: fromManifest, close: func() error { return nil }}, nil
 }

@@ -49,6 +49,28 @@ func Type(file string) string {
 	return ""
 }
 
+// ContentType returns the header for the kinds of file that apps are made of, and "" for others. It does without the
+// system's table of types, which is slow to load, missing from small containers, and on Windows often wrong.
+func ContentType(file string) string {
+	kind := Type(file)
+	switch extension := strings.ToLower(filepath.Ext(file)); extension {
+	case ".js", ".mjs", ".cjs":
+		kind = "text/javascript"
+	case ".html", ".htm":
+		kind = "text/html"
+	case ".css":
+		kind = "text/css"
+	case ".json", ".map":
+		kind = "application/json"
+	case ".wasm", ".xml":
+		kind = "application/" + extension[1:]
+	}
+	if strings.HasPrefix(kind, "text/") {
+		return kind + "; charset=utf-8"
+	}
+	return kind
+}
+
 // DataURL returns a URL that holds the contents of a file.
 func DataURL(file, contents string) string {
 	kind := Type(file)
