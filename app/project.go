@@ -49,7 +49,7 @@ func open(ctx context.Context, options Options, dev *pipeline.DevStages) (_ *Pro
 		return nil, err
 	}
 	if options.Install {
-		if err := install.Run(cmp.Or(options.StopInstall, ctx), options.Root); err != nil {
+		if err := install.Ensure(cmp.Or(options.StopInstall, ctx), options.Root, options.InstallProgress); err != nil {
 			return nil, err
 		}
 	}

@@ -72,7 +72,7 @@ func (s *Server) openProject() (err error) {
 	defer messages.Recover(&err)
 	options := s.options.App
 	if options.Install {
-		if err := install.Run(cmp.Or(options.StopInstall, s.ctx), options.Root); err != nil {
+		if err := install.Ensure(cmp.Or(options.StopInstall, s.ctx), options.Root, options.InstallProgress); err != nil {
 			return err
 		}
 	}

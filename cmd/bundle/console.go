@@ -83,6 +83,22 @@ func (c console) list(messages []api.Message, kind api.MessageKind, limit int) {
 	}
 }
 
+// installProgress returns a function that shows how far an install has come: in place on a terminal, else at each quarter.
+func (c console) installProgress() func(done, total int) {
+	return func(done, total int) {
+		switch {
+		case done == total && c.terminal:
+			say(c, "\x1b[KInstalled %s\n", count(total, "package"))
+		case done == total:
+			say(c, "Installed %s\n", count(total, "package"))
+		case c.terminal:
+			say(c, "\x1b[K%s\r", c.paint(dim, fmt.Sprintf("Installing packages… %d of %d", done, total)))
+		case total >= 100 && 4*done/total > 4*(done-1)/total:
+			say(c, "Installing packages… %d of %d\n", done, total)
+		}
+	}
+}
+
 // progress shows, from one second after start, that work is still going, until stop is called.
 func (c console) progress(label string, start time.Time) (stop func()) {
 	done := make(chan struct{})

@@ -1,81 +1,93 @@
-// Package install runs a project's package manager.
+// Package install gives a project its packages: through its package manager if that is on PATH, and else from
+// package-lock.json, without Node.
+//
+// Its own install resolves no versions and runs no scripts. Packages are unpacked in a staging folder, and moved into
+// node_modules only when all have arrived.
 package install
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
-	"syscall"
-	"time"
 
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/packagejson"
 	"github.com/esvue/esvue/internal/paths"
 )
 
-// installGrace is the time that a package manager has to stop before it is killed.
-const installGrace = 2 * time.Second
+// Progress hears how many packages have arrived, of how many. Calls come one at a time.
+type Progress func(done, total int)
 
-// Run runs the package manager of the nearest package.json, unless all that it depends on is there.
-func Run(ctx context.Context, root string) error {
-	for dir := range fscache.Ancestors(root) {
-		file := filepath.Join(dir, "package.json")
-		data, err := os.ReadFile(file)
-		if err != nil {
-			continue
-		}
-		var manifest struct {
-			PackageManager                string
-			Dependencies, DevDependencies map[string]string
-		}
-		if err := json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\uFEFF")), &manifest); err != nil {
-			return fmt.Errorf("%s: %w", file, err)
-		}
-		packages := packagejson.NewCache(new(fscache.FS))
-		names := slices.AppendSeq(slices.Collect(maps.Keys(manifest.Dependencies)), maps.Keys(manifest.DevDependencies))
-		if !slices.ContainsFunc(names, func(name string) bool { return packages.Installed(name, dir) == nil }) {
-			return nil
-		}
-		arguments := installCommand(dir, manifest.PackageManager)
-		command := exec.CommandContext(ctx, arguments[0], arguments[1:]...)
-		command.Dir, command.WaitDelay = dir, installGrace
-		command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) } // so that it can end its scripts
-		if output, err := command.CombinedOutput(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-			return fmt.Errorf("%q failed in %s: %w\n%s", strings.Join(arguments, " "), dir, err, output)
-		}
+// Ensure installs the packages of the nearest package.json, unless they are there. progress may be nil.
+func Ensure(ctx context.Context, root string, progress Progress) error {
+	dir := nearest(root, manifestName)
+	if dir == "" {
+		return fmt.Errorf("there is nothing to install: %s has no package.json", root)
+	}
+	project, err := readManifest(dir)
+	if err != nil {
+		return err
+	}
+	lockDir := nearest(dir, lockName)
+	if hasPackages(project, dir) && (lockDir == "" || !isOutdated(lockDir)) {
 		return nil
 	}
-	return fmt.Errorf("there is nothing to install: %s has no package.json", root)
+	manager := managerOf(dir, project.PackageManager)
+	if _, err := exec.LookPath(manager); err == nil {
+		if err := runManager(ctx, manager, dir); err != nil || lockDir == "" {
+			return err
+		}
+		return os.RemoveAll(stampOf(lockDir))
+	}
+	if lockDir == "" {
+		return noLockError(manager, dir)
+	}
+	lock, err := readLock(lockDir)
+	if err != nil {
+		return err
+	}
+	if lock.Packages[lock.keyOf(dir)] == nil {
+		return noLockError(manager, dir) // it is that of another project, further up
+	}
+	return fromLock(ctx, lock, progress)
 }
 
-// installCommand chooses the package manager by package.json's field, or else by the nearest lock file.
-func installCommand(dir, declared string) []string {
-	npm := []string{"npm", "install", "--no-audit", "--no-fund", "--include=dev"}
-	switch name, _, _ := strings.Cut(declared, "@"); name {
-	case "npm":
-		return npm
-	case "pnpm", "yarn", "bun":
-		return []string{name, "install"}
-	}
+func noLockError(manager, dir string) error {
+	return fmt.Errorf(`%s is not on PATH, and %s has no package-lock.json to install from. `+
+		`Run "%[1]s install" there, or make the file with "%[3]s" on a machine that has npm`, manager, dir, lockCommand)
+}
+
+// nearest returns the first folder, from dir upwards, that holds a file of the name, or "".
+func nearest(dir, name string) string {
 	for dir := range fscache.Ancestors(dir) {
-		has := func(lock string) bool { return paths.Exists(filepath.Join(dir, lock)) }
-		switch {
-		case has("package-lock.json"):
-			return npm
-		case has("pnpm-lock.yaml"):
-			return []string{"pnpm", "install"}
-		case has("yarn.lock"):
-			return []string{"yarn", "install"}
-		case has("bun.lock") || has("bun.lockb"):
-			return []string{"bun", "install"}
+		if paths.Exists(filepath.Join(dir, name)) {
+			return dir
 		}
 	}
-	return npm
+	return ""
+}
+
+func hasPackages(project *manifest, dir string) bool {
+	installed := packagejson.NewCache(new(fscache.FS))
+	for _, need := range project.needs(true) {
+		if !need.optional && !need.peer && installed.Installed(need.name, dir) == nil {
+			return false
+		}
+	}
+	return project.Workspaces == nil || paths.Exists(filepath.Join(dir, "node_modules"))
+}
+
+// stampOf names the file that holds the hash of the lock file that we last installed. It is empty during an install.
+func stampOf(dir string) string { return filepath.Join(dir, "node_modules", ".esvue-installed") }
+
+// isOutdated reports whether an install of our own was cut short, or was made from another lock file.
+func isOutdated(dir string) bool {
+	stamp, err := os.ReadFile(stampOf(dir))
+	if err != nil {
+		return false
+	}
+	lock, err := os.ReadFile(filepath.Join(dir, lockName))
+	return err != nil || string(stamp) != hashOf(lock)
 }

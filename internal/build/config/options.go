@@ -122,10 +122,13 @@ type Options struct {
 	// Timings fills in the Result's Timings. It slows plugins a little.
 	Timings bool
 
-	// Install first runs the project's package manager, if its packages are missing.
+	// Install first installs the project's packages, if they are missing: with its package manager if that is on PATH,
+	// and else from package-lock.json.
 	Install bool
-	// StopInstall, if set, is a context whose end stops the package manager. Opening the project then fails.
+	// StopInstall, if set, is a context whose end stops the install. Opening the project then fails.
 	StopInstall context.Context
+	// InstallProgress, if set, hears how many packages have arrived in an install from the lock file.
+	InstallProgress func(done, total int)
 
 	// Server holds the settings that only a development server uses.
 	Server Server
