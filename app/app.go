@@ -23,6 +23,9 @@ type (
 	// An Alias rewrites import paths.
 	Alias = config.Alias
 
+	// Library holds Vite's build.lib.
+	Library = config.Library
+
 	// Server holds Vite's server options.
 	Server = config.Server
 
@@ -54,8 +57,12 @@ type (
 	ManifestEntry = output.ManifestEntry
 )
 
-// DefaultManifest is where Vite puts its manifest.
-const DefaultManifest = config.DefaultManifest
+// Where Vite puts its manifests and its list of licenses.
+const (
+	DefaultManifest    = config.DefaultManifest
+	DefaultSSRManifest = config.DefaultSSRManifest
+	DefaultLicense     = config.DefaultLicense
+)
 
 // Build builds a project once.
 func Build(options Options) *Result { return BuildContext(context.Background(), options) }

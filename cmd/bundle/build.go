@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"math"
 	"os"
@@ -15,6 +16,7 @@ import (
 	"github.com/evanw/esbuild/pkg/cli"
 
 	"github.com/esvue/esvue/app"
+	"github.com/esvue/esvue/internal/merge"
 )
 
 // A buildCommand is one call of "bundle".
@@ -70,13 +72,42 @@ func (b *buildCommand) flags() *flagSet {
 		boolFlag("--timings", &b.options.Timings),
 		boolFlag("--watch", &b.watch),
 		boolFlag("--ssr", &b.options.SSR),
-		switchFlag("--manifest", func(on bool) {
-			if b.options.Manifest = ""; on {
-				b.options.Manifest = app.DefaultManifest
-			}
-		}),
+		listFlag("--ssr-external", &b.options.SSRExternal),
+		listFlag("--ssr-no-external", &b.options.SSRNoExternal),
+		fileFlag("--manifest", &b.options.Manifest, app.DefaultManifest),
+		fileFlag("--ssr-manifest", &b.options.SSRManifest, app.DefaultSSRManifest),
+		fileFlag("--license", &b.options.License, app.DefaultLicense),
+		boolFlag("--preserve-modules", &b.options.PreserveModules),
+		flag{"--lib", b.setLibrary},
+		flag{"--global:", b.setGlobal},
 	)
 	return flags
+}
+
+// fileFlag is a switch that has a file written to its usual place.
+func fileFlag(name string, to *string, usual string) flag {
+	return switchFlag(name, func(on bool) {
+		if *to = ""; on {
+			*to = usual
+		}
+	})
+}
+
+// setLibrary takes the value of --lib, or of --lib=es,cjs.
+func (b *buildCommand) setLibrary(formats string) error {
+	if b.options.Library = new(app.Library); formats != "true" {
+		b.options.Library.Formats = strings.Split(formats, ",")
+	}
+	return nil
+}
+
+func (b *buildCommand) setGlobal(value string) error {
+	external, global, ok := strings.Cut(value, "=")
+	if !ok {
+		return errors.New("it takes a package and a variable, as in --global:vue=Vue")
+	}
+	b.options.Globals = merge.With(b.options.Globals, external, global)
+	return nil
 }
 
 // setUpOutput follows esbuild's flags for logging.

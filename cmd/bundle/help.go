@@ -34,8 +34,14 @@ Flags:
   --install                 first run the project's package manager, if its packages are missing
   --watch                   build again after each change
   --manifest                write .vite/manifest.json, for a server's own pages
+  --lib[=es,cjs,umd,iife]   build the entries as a library, with --global-name=NAME for umd and iife
+  --global:PACKAGE=NAME     the global variable for an --external package, in umd and iife
+  --preserve-modules        write a file for each module
   --ssr                     build the entries for rendering under Node
-  --metafile=FILE           write esbuild's description of the build
+  --ssr-external=PACKAGE    leave a package as an import; --ssr-no-external=GLOB bundles one
+  --ssr-manifest            write .vite/ssr-manifest.json, the files that each module needs
+  --license                 write .vite/license.md, the licenses of the bundled packages
+  --metafile=FILE           describe the modules and the output, in esbuild's form
   --analyze                 print what makes up each output file
   --timings                 print the time of each phase, plugin and preprocessor
 ` + projectFlagsHelp + `
@@ -47,7 +53,7 @@ esbuild's build flags work too, such as --sourcemap, --minify=false, --target=es
 Examples:
   bundle --install fixtures/demo              the demo, in a clone of esvue
   bundle --base=/app/ --sourcemap             the project in this folder, served under /app/
-  bundle src/index.ts --packages=external     a library
+  bundle src/index.ts --lib=es --external:vue a library
   bundle src/entry-server.ts --ssr --outdir=dist/server
 `
 

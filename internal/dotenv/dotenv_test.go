@@ -90,10 +90,10 @@ func TestFolderCalledEnv(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"\xff\xfeA\x00=\x00":           ".env:1:1: the file seems to be saved as UTF-16",
-		"A='secret\n'\nB=secret\xe9":   ".env:3:1: this is not UTF-8",
-		"A=.$B\nB=secret$B":            ".env:1:1: A refers to itself",
-		strings.Repeat("#", maxSize+1): "larger than the limit",
+		"\xff\xfeA\x00=\x00":                                         ".env:1:1: the file seems to be saved as UTF-16",
+		"A='secret\n'\nB=secret\xe9":                                 ".env:3:1: this is not UTF-8",
+		"A=.$B\nB=secret$B":                                          ".env:1:1: A refers to itself",
+		strings.Repeat("#", maxSize+1):                               "larger than the limit",
 		"A=" + strings.Repeat("a", 1e5) + "\nB=$A$A$A$A\nC=$B$B$B$B": ".env:3:1: C refers to itself, or expands past",
 	} {
 		_, err := load(t, "production", map[string]string{".env": text})

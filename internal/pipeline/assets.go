@@ -20,7 +20,7 @@ func (p *Pipeline) isAsset(file string, query urls.Query) bool {
 		return true
 	}
 	if loader, ok := p.Config.Esbuild.Loader[filepath.Ext(file)]; ok {
-		return loader == api.LoaderFile && !p.Config.BuildsEntries()
+		return loader == api.LoaderFile
 	}
 	isIncluded := p.Config.AssetsInclude != nil && preprocess.LangOf(file) == "" && p.Config.AssetsInclude(file)
 	return isIncluded || media.Type(file) != ""

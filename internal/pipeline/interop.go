@@ -12,7 +12,8 @@ import (
 
 // In an ES module by Node's rules, the default import of CommonJS is all of module.exports, also if that has the mark
 // __esModule. esbuild does not read the "type" of package.json for the files that a plugin resolves, but it knows the
-// extension .mjs. So such an import goes through a module that has that extension, and passes all on.
+// extension .mjs. So such an import goes through a module that has that extension, and passes all on. The
+// linker needs none: see Describe.
 const (
 	interopPrefix = "\x00commonjs:"
 	interopSuffix = ".mjs"
@@ -32,7 +33,7 @@ func (p *Pipeline) interopCode(id string) string {
 func (p *Pipeline) needsNodeInterop(request plugin.Import, id string) bool {
 	isImport := request.Kind == api.ResolveJSImportStatement || request.Kind == api.ResolveJSDynamicImport
 	extension := filepath.Ext(id)
-	if !isImport || extension != ".js" && extension != ".cjs" || p.Config.LegacyInterop || !filepath.IsAbs(id) {
+	if !isImport || extension != ".js" && extension != ".cjs" || p.Config.LegacyInterop || p.linking.Load() || !filepath.IsAbs(id) {
 		return false
 	}
 	importer, _, _ := strings.Cut(filepath.FromSlash(request.Importer), viewQuery)

@@ -48,6 +48,7 @@ type shared struct {
 	styles    *preprocess.Runner
 	resolver  atomic.Pointer[resolve.Resolver]
 	styleView atomic.Pointer[preprocess.View]
+	linking   atomic.Bool // a Build is under way, whose modules go to the linker
 	records
 }
 
@@ -87,7 +88,6 @@ func (s *shared) newPipeline(plugins []plugin.Plugin, workers []string) *Pipelin
 	}, early)
 	afterVue := slices.Concat(normal, []plugin.Plugin{
 		transformStep(p.finishStyle),
-		transformStep(loosenBarrel),
 		transformStep(p.parseRuntimeAhead),
 		transformStep(p.expand),
 	}, post)
@@ -155,6 +155,7 @@ func (p *Pipeline) Start() error {
 	p.forgetDisk()
 	if !p.Config.Dev {
 		p.loaded.Store(new(loadMemo))
+		p.linking.Store(true)
 	}
 	for _, starter := range having[plugin.Starter](p.plugins) {
 		if err := starter.(plugin.Starter).BuildStart(p.contextFor(nil)); err != nil {
@@ -167,6 +168,7 @@ func (p *Pipeline) Start() error {
 // End frees what Start began to keep.
 func (p *Pipeline) End() {
 	p.loaded.Store(nil)
+	p.linking.Store(false)
 	p.forgetDisk()
 }
 

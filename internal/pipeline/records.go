@@ -44,9 +44,6 @@ func (s *shared) Watch(files, dirs []string) {
 // Watched lists what Watch has recorded since Start.
 func (r *records) Watched() (files, dirs []string) { return r.files.Keys(), r.dirs.Keys() }
 
-// Sheet returns the style sheet whose placeholder has an id.
-func (r *records) Sheet(id string) (*Sheet, bool) { return r.sheets.Get(id) }
-
 func (r *records) warn(warning api.Message) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

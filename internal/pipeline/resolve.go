@@ -148,11 +148,17 @@ func (p *Pipeline) importerFile(request plugin.Import) string {
 // staysImport reports whether an import names a package in a build that leaves those to Node.
 func (p *Pipeline) staysImport(request plugin.Import, found resolve.Result) bool {
 	specifier := request.Specifier
-	if p.Config.Esbuild.Packages != api.PackagesExternal || len(p.workers) > 0 || request.Kind == api.ResolveEntryPoint {
+	leavesAll := p.Config.Esbuild.Packages == api.PackagesExternal
+	if !leavesAll && !p.Config.SSR || len(p.workers) > 0 || request.Kind == api.ResolveEntryPoint {
 		return false
 	}
 	if paths.IsRelativeImport(specifier) || filepath.IsAbs(specifier) || specifier[0] == '/' || specifier[0] == '#' {
 		return false
+	}
+	if !leavesAll {
+		// A package that is missing here may be there when the server runs.
+		isForNode := slices.Contains([]string{"", ".js", ".mjs", ".cjs", ".node"}, filepath.Ext(found.Path)) && found.Suffix == ""
+		return isForNode && p.Config.IsSSRExternal(specifier, paths.InNodeModules(found.Path) || found.Path == "" && p.Config.BuildsEntries())
 	}
 	name, _ := packagejson.Split(specifier)
 	isOwnFile := found.Path != "" && p.Files().Packages.Installed(name, p.Config.Root) == nil && !paths.InNodeModules(found.Path)

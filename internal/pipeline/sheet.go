@@ -23,6 +23,7 @@ type Sheet struct {
 	Scope        string     // for a scoped block, the id of its component
 	File         *diag.File // where it was written, from Offset on
 	Offset       int32
+	Mapped       *string // for entries with source maps: all of its CSS, with its map in a comment
 }
 
 // finishStyle gives the assets of plain CSS their URLs, and makes the module a script: one that exports the CSS as text,
@@ -46,8 +47,8 @@ func (p *Pipeline) finishStyle(module *plugin.Module) (err error) {
 		p.addSheet(module, module.Path, &Sheet{File: &diag.File{Name: file, Text: module.Code}})
 		return nil
 	}
-	if p.Config.BuildsEntries() && !p.Config.SSR {
-		return nil // Vue's plugin hands it to esbuild
+	if p.leavesCSSToEsbuild() {
+		return nil // Vue's plugin hands it on
 	}
 	sheet := &Sheet{File: block.File, Offset: block.Offset}
 	if _, scoped := block.Attrs["scoped"]; scoped {
@@ -66,11 +67,14 @@ func (p *Pipeline) addSheet(module *plugin.Module, file string, sheet *Sheet) {
 	case len(p.workers) > 0 || p.Config.SSR:
 	case p.dev.Style != nil:
 		code = p.dev.Style(module, name, sheet.Imports+sheet.CSS)
-	case p.Config.BuildsEntries() && module.Exports == "":
+	case p.leavesCSSToEsbuild() && module.Exports == "":
 		return
 	case !p.Config.Dev:
 		id := placeholder.Digest(name)[:placeholder.IDLength]
 		sheet.ID = module.ID()
+		if module.WantsMap && p.Config.BuildsEntries() {
+			sheet.Mapped = module.Result().Contents
+		}
 		p.sheets.Set(id, sheet)
 		module.External = placeholder.New(placeholder.Sheet, id)
 		code = "import " + js.Quote(module.External)
@@ -78,13 +82,18 @@ func (p *Pipeline) addSheet(module *plugin.Module, file string, sheet *Sheet) {
 	module.Code, module.Loader, module.Maps = code+"\n"+cmp.Or(module.Exports, "export {}"), api.LoaderJS, nil
 }
 
-// sheetNamespace holds, in builds of entries, the CSS of CSS modules: one module cannot be both that and a script.
+// leavesCSSToEsbuild reports whether entries are bundled by the caller's own run of esbuild.
+func (p *Pipeline) leavesCSSToEsbuild() bool {
+	return p.Config.BuildsEntries() && !p.Config.SSR && !p.linking.Load()
+}
+
+// sheetNamespace holds, where CSS is left to esbuild, the CSS of CSS modules: one module cannot be both that and a script.
 const sheetNamespace = "sheet"
 
 // resolveSheet answers for the import that marks a sheet's place.
 func (p *Pipeline) resolveSheet(specifier string) api.OnResolveResult {
 	for spot := range placeholder.In(specifier) {
-		if sheet, ok := p.sheets.Get(spot.ID); ok && p.Config.BuildsEntries() {
+		if sheet, ok := p.sheets.Get(spot.ID); ok && p.leavesCSSToEsbuild() {
 			return api.OnResolveResult{Path: p.Config.Relative(sheet.File.Name), Namespace: sheetNamespace, PluginData: sheet}
 		}
 	}

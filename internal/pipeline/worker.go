@@ -9,7 +9,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/build/asset"
-	"github.com/esvue/esvue/internal/build/placeholder"
+	"github.com/esvue/esvue/internal/build/link"
 	"github.com/esvue/esvue/internal/build/urls"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/messages"
@@ -32,7 +32,7 @@ func (p *Pipeline) workerModule(module *plugin.Module, q urls.Query) (string, er
 		if err != nil {
 			return "", err
 		}
-		url = p.inlineWorkerURL(bundle, class)
+		url = inlineWorkerURL(p.textOf(bundle), class)
 	} else {
 		var err error
 		if url, err = p.workerURL(module, module.Path); err != nil {
@@ -45,22 +45,17 @@ func (p *Pipeline) workerModule(module *plugin.Module, q urls.Query) (string, er
 	return exportDefault(fmt.Sprintf("function (options) { return new %s(%s, %s) }", class, url, options)), nil
 }
 
-// inlineWorkerURL returns an expression for a URL that carries a bundle in itself.
-func (p *Pipeline) inlineWorkerURL(bundle *asset.Asset, class string) string {
-	// The bundle has no place of its own for a URL to start from, so its assets' URLs are worked out by the page.
-	code, variables := bundle.Contents, []string(nil)
-	var parts []string
-	done := 0
-	for spot := range placeholder.In(code) {
-		switch name := code[spot.Start:spot.End]; {
-		case spot.Kind == placeholder.Variable && p.Config.Variables[name] != "" && !slices.Contains(variables, name):
-			variables = append(variables, name)
-		case spot.Kind == placeholder.Call && strings.HasPrefix(code[spot.End:], "()"):
-			parts = append(parts, js.Quote(code[done:spot.Start]), "JSON.stringify(new URL("+name+"(), location.href).href)")
-			done = spot.End + len("()")
-		}
+// textOf returns an expression for a worker's code.
+func (p *Pipeline) textOf(bundle *asset.Asset) string {
+	if bundle.Worker == nil {
+		return js.Quote(bundle.Contents)
 	}
-	text := strings.Join(slices.Concat([]string{js.Quote(p.Config.Declare(variables))}, parts, []string{js.Quote(code[done:])}), " + ")
+	bundle.Inline = true
+	return p.Assets.Expression(p.Assets.Add(bundle))
+}
+
+// inlineWorkerURL returns an expression for a URL that carries a worker's code in itself.
+func inlineWorkerURL(text, class string) string {
 	if class == "SharedWorker" { // pages share a worker by its URL, and each blob has another
 		return `"data:text/javascript;charset=utf-8," + encodeURIComponent(` + text + ")"
 	}
@@ -79,7 +74,7 @@ func (p *Pipeline) workerURL(importer *plugin.Module, file string) (string, erro
 	return p.Assets.Expression(p.Assets.Add(bundle)), nil
 }
 
-// bundleWorker builds a script, with all that it imports, into one file. The importer depends on all of it.
+// bundleWorker loads a script, with all that it imports. The importer depends on all of it.
 func (p *Pipeline) bundleWorker(importer *plugin.Module, file string) (*asset.Asset, error) {
 	workers := append(slices.Clip(p.workers), file)
 	if slices.Contains(p.workers, file) {
@@ -88,40 +83,42 @@ func (p *Pipeline) bundleWorker(importer *plugin.Module, file string) (*asset.As
 		}
 		return nil, fmt.Errorf("workers start each other in a circle, so none can be named by its contents: %s", strings.Join(workers, " > "))
 	}
-	build := p.newPipeline(p.Config.ModulePlugins(true), workers).BuildOptions()
-	build.EntryPoints, build.Outdir, build.Outfile = []string{file}, "", filepath.Join(p.Config.Outdir, "worker.js")
-	build.Splitting, build.EntryNames, build.Metafile, build.Packages = false, "", true, api.PackagesBundle
+	own := p.newPipeline(p.Config.ModulePlugins(true), workers)
+	build := own.BuildOptions()
+	build.Packages, build.Define["import.meta.hot"] = api.PackagesBundle, "undefined"
+	importer.WatchFiles = append(importer.WatchFiles, file)
+	bundle := &asset.Asset{Name: asset.Stem(filepath.Base(file)) + ".js", Source: file, Compiled: true}
+	if !p.linking.Load() {
+		return bundle, p.bundleWithEsbuild(importer, bundle, build)
+	}
+	graph, problems, warnings := link.Load(link.Options{
+		Build: Unwatched(build), Describe: own.Describe,
+		Entries: func() []link.Entry { return []link.Entry{{Specifier: file}} },
+	})
+	bundle.Worker, importer.Warnings = graph, append(importer.Warnings, warnings...)
+	return bundle, messages.Error(problems)
+}
+
+// bundleWithEsbuild makes a worker one file, for a development server.
+func (p *Pipeline) bundleWithEsbuild(importer *plugin.Module, bundle *asset.Asset, build api.BuildOptions) error {
+	build.EntryPoints, build.Outdir, build.Outfile = []string{bundle.Source}, "", filepath.Join(p.Config.Outdir, "worker.js")
+	build.Splitting, build.EntryNames, build.Metafile, build.Sourcemap = false, "", true, api.SourceMapInline
 	if !p.Config.ModuleWorkers {
 		build.Format, build.Define["import.meta.url"] = api.FormatIIFE, "self.location.href"
 	}
-	build.Define["import.meta.hot"] = "undefined"
-	if p.Config.Dev {
-		build.Sourcemap = api.SourceMapInline
-	} else if build.Sourcemap != api.SourceMapNone {
-		build.Sourcemap = api.SourceMapExternal
-	}
 	result := api.Build(build)
 	importer.Warnings = append(importer.Warnings, result.Warnings...)
-	importer.WatchFiles = append(importer.WatchFiles, file)
 	if len(result.Errors) > 0 {
-		return nil, messages.Error(result.Errors)
+		return messages.Error(result.Errors)
 	}
 	graph, err := metafile.Parse(result.Metafile)
-	if err != nil {
-		return nil, err
-	}
 	for input := range graph.Inputs {
 		importer.WatchFiles = append(importer.WatchFiles, p.Config.Absolute(input))
 	}
-
-	bundle := &asset.Asset{Name: asset.Stem(filepath.Base(file)) + ".js", Source: file, Compiled: true}
 	for _, output := range result.OutputFiles {
-		switch output.Path {
-		case build.Outfile:
+		if output.Path == build.Outfile {
 			bundle.Contents = string(output.Contents)
-		case build.Outfile + ".map":
-			bundle.SourceMap = output.Contents
 		}
 	}
-	return bundle, nil
+	return err
 }

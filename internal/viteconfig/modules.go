@@ -19,6 +19,9 @@ func (p *Plugins) ForModules(worker bool) (plugins []plugin.Plugin) {
 		plugins = append(plugins, starter{group{Plugins: p}})
 	}
 	for order := plugin.Pre; order <= plugin.Post; order++ {
+		if g := p.group(prefix+"resolveDynamicImport", order); len(g.places) > 0 {
+			plugins = append(plugins, dynamicResolver{resolver{g}})
+		}
 		if g := p.group(prefix+"resolveId", order); len(g.places) > 0 {
 			plugins = append(plugins, resolver{g})
 		}

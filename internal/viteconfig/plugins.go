@@ -18,6 +18,7 @@ type Plugins struct {
 	hooks    hookLists
 	external external
 	host     atomic.Pointer[Host] // nil while the config is being read
+	bundler  atomic.Pointer[Bundler]
 }
 
 // hookLists holds the hooks of each name, in the order in which they run. The child has the same lists. Those of

@@ -67,6 +67,16 @@ func (r resolver) ResolveID(c plugin.Context, request plugin.Import) (plugin.Res
 	return r.resolve(c, resolveCall{List: r.list, Hooks: places, asker: asking}, request)
 }
 
+// A dynamicResolver is asked only about import().
+type dynamicResolver struct{ resolver }
+
+func (r dynamicResolver) ResolveID(c plugin.Context, request plugin.Import) (plugin.Resolved, error) {
+	if request.Kind != api.ResolveJSDynamicImport {
+		return plugin.Resolved{}, nil
+	}
+	return r.resolver.ResolveID(c, request)
+}
+
 func (p *Plugins) resolve(c plugin.Context, args resolveCall, request plugin.Import) (plugin.Resolved, error) {
 	args.Specifier, args.Importer, args.Kind = request.Specifier, request.Importer, cmp.Or(kindNames[request.Kind], "import-statement")
 	var answer resolved

@@ -70,31 +70,6 @@ type CSSModules struct {
 	ExportGlobals                bool
 }
 
-// Build holds the options for production builds.
-type Build struct {
-	Inputs            []Input
-	OutDir, AssetsDir string
-	KeepOutDir        bool
-	EmptyOutDir       bool // emptyOutDir is true, or the config names an OutDir that Vite would empty
-	ModuleWorkers     bool
-	SkipPublicDir     bool
-	InlineLimit       int
-	Inline            node.Handle // a file to true, false or null, if assetsInlineLimit is a function
-	Manifest          string
-	SingleCSS         bool
-	NoModulePreload   bool
-
-	EntryNames, ChunkNames, AssetNames FileNames
-	BuiltURL                           node.Handle // (file, Vite's description of its host) to {url, runtime, relative}
-}
-
-// An Input is a page or script to build. Name is "" unless the config gives it one.
-type Input struct{ Name, Path string }
-
-// FileNames is a pattern for file names, or a function that returns one for a file.
-type FileNames struct {
-	Pattern string
-	Choose  node.Handle // ("entry", "chunk" or "asset", name, source file) to a pattern
 }
 
 // Vue holds the options of @vitejs/plugin-vue.

@@ -52,6 +52,17 @@ type Overrides struct {
 	PublicDir string `json:"publicDir,omitempty"`
 	Entries   bool   `json:"entries,omitempty"` // the caller names what to build, and in which form
 	SourceMap bool   `json:"sourcemap,omitempty"`
+
+	Library *LibraryOverride `json:"lib,omitempty"`
+}
+
+// A LibraryOverride is laid over build.lib.
+type LibraryOverride struct {
+	Entry       any      `json:"entry,omitempty"` // a path, or a list of them
+	Name        string   `json:"name,omitempty"`
+	FileName    string   `json:"fileName,omitempty"`
+	CSSFileName string   `json:"cssFileName,omitempty"`
+	Formats     []string `json:"formats,omitempty"`
 }
 
 // A Config is a loaded vite.config.
@@ -93,6 +104,7 @@ func Load(options Options) (*Config, error) {
 	options.Node.Handle("isAsset", node.Typed(func(file string) (bool, error) { return media.Type(file) != "", nil }))
 	options.Node.Handle("resolve", node.Typed(config.Plugins.resolveForPlugin))
 	options.Node.Handle("load", node.Typed(config.Plugins.loadForPlugin))
+	config.Plugins.handleQuestions()
 
 	loaded := struct {
 		Settings           *Settings

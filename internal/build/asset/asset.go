@@ -5,12 +5,14 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/build/dist"
+	"github.com/esvue/esvue/internal/build/link"
 	"github.com/esvue/esvue/internal/build/placeholder"
 	"github.com/esvue/esvue/internal/build/urls"
 	"github.com/esvue/esvue/internal/js"
@@ -21,13 +23,15 @@ import (
 
 // An Asset is a file that the output refers to by URL. It is written only if something that is left in does.
 type Asset struct {
-	Name      string // "logo.png"; for a file of the public folder, its path in there
-	Source    string
-	Contents  string
-	Hash      string // in place of contents, for a large file that is copied from source
-	Public    bool
-	Compiled  bool   // a worker's bundle or a sheet, whose contents may hold placeholders
-	SourceMap []byte // a worker's
+	Name     string // "logo.png"; for a file of the public folder, its path in there
+	Source   string
+	Contents string
+	Hash     string // in place of contents, for a large file that is copied from source
+	Public   bool
+	Compiled bool // a worker's bundle or a sheet, whose contents may hold placeholders
+
+	Worker *link.Graph // in place of contents, the modules of a worker
+	Inline bool        // the placeholder stands for the worker's code, not for its URL
 }
 
 // Inlining says whether an asset becomes a data URL.
@@ -101,12 +105,12 @@ func (s *Store) streams(file string, q urls.Query, inline Inlining) bool {
 // Add keeps an asset, and returns its placeholder, or in development its URL.
 func (s *Store) Add(a *Asset) string {
 	if !s.config.Dev {
-		id := placeholder.Digest(s.config.Relative(a.Source), a.Name, a.Contents+a.Hash)[:placeholder.IDLength]
+		id := placeholder.Digest(s.config.Relative(a.Source), a.Name, a.Contents+a.Hash, strconv.FormatBool(a.Inline))[:placeholder.IDLength]
 		s.assets.Set(id, a)
 		return placeholder.New(placeholder.URL, id)
 	}
 	// A new hash makes browsers load an edited file again. The file's earlier versions are of no more use.
-	served := FillPattern("@assets/[name]-[hash][extname]", a.Name, placeholder.Digest(s.config.Relative(a.Source), a.Contents))
+	served := FieldsOf(a.Name, placeholder.Digest(s.config.Relative(a.Source), a.Contents)).Fill("@assets/[name]-[hash][extname]")
 	s.assets.Set(served, a)
 	if earlier, ok := s.served.Get(a.Source + a.Name); ok && earlier != served {
 		s.assets.Delete(earlier)

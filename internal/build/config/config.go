@@ -5,6 +5,8 @@ package config
 import (
 	"cmp"
 	"context"
+	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -56,9 +58,13 @@ type Config struct {
 	// Inline says whether an asset becomes a data URL; its nil leaves that to the limit on size. It may be nil.
 	Inline func(file string) (*bool, error)
 
-	// FilePattern, in place of the options' patterns, gives the one for an "entry", a "chunk" or an "asset". Its ""
-	// leaves that to the options. It may be nil.
-	FilePattern func(kind, name, source string) (string, error)
+	Outputs      []*Output
+	WorkerOutput *Output
+	Signature    string // Rollup's preserveEntrySignatures, as text; "" for the default
+	NoAssetFiles bool   // assets get their URLs, but are left for the browser's build to write
+
+	// Preloads chooses among the scripts that the output file host would preload for another. It may be nil.
+	Preloads func(file string, dependencies []string, host string) ([]string, error)
 
 	// BuiltURL says how the output file host refers to another file of the output, or of the public folder. It may be nil.
 	BuiltURL func(file, host string, public bool) (BuiltURL, error)
@@ -72,14 +78,16 @@ type Config struct {
 	Files    []string // a change to one needs a new Config
 	Warnings []api.Message
 
-	vite         *viteconfig.Config
-	viteDefine   map[string]string
-	viteEnv      []string // what the Vite config added to its process's environment
-	nodeEnv      string
-	ownEnv       bool     // Define replaces import.meta.env as a whole
-	baseIsBare   bool     // Base was given without its last slash
-	sheetFlags   []string // in place of EsbuildFlags, if the Vite config treats sheets differently
-	sheetEsbuild api.BuildOptions
+	vite           *viteconfig.Config
+	viteDefine     map[string]string
+	viteEnv        []string // what the Vite config added to its process's environment
+	inputsFromVite bool
+	ssrInWebWorker bool
+	nodeEnv        string
+	ownEnv         bool     // Define replaces import.meta.env as a whole
+	baseIsBare     bool     // Base was given without its last slash
+	sheetFlags     []string // in place of EsbuildFlags, if the Vite config treats sheets differently
+	sheetEsbuild   api.BuildOptions
 }
 
 // A BuiltURL is the way to a file. The zero value goes by Base.
@@ -115,11 +123,17 @@ func (c *Config) load(ctx context.Context) (err error) {
 	}
 	// The Vite config appends to these, and they are the caller's.
 	c.Alias, c.EsbuildFlags = slices.Clip(c.Alias), slices.Clip(c.EsbuildFlags)
+	if c.Library != nil {
+		c.Inputs, c.Entries = slices.Concat(c.Inputs, c.Entries), nil
+	}
 	if err := c.readConfig(ctx); err != nil {
 		return err
 	}
 	if c.Root, err = paths.RealFolder(c.Root); err != nil {
 		return err
+	}
+	if (c.Library != nil || c.SSR) && len(c.Inputs)+len(c.Entries) == 0 && !c.Dev {
+		return errors.New("a library or a build for a server needs an entry: name a script, or set build.lib.entry or build.ssr")
 	}
 	c.fillDefaults()
 	if c.Vue.Filter != "" {
@@ -174,7 +188,7 @@ func (c *Config) fillDefaults() {
 		o.Mode = cmp.Or(o.Mode, "development")
 	}
 	o.Mode = cmp.Or(o.Mode, "production")
-	if o.SSR && len(o.Entries) == 0 {
+	if o.SSR && len(o.Entries) == 0 && !c.inputsFromVite && o.Library == nil {
 		o.Entries, o.Inputs = o.Inputs, nil
 	}
 	if len(o.Inputs) == 0 && len(o.Entries) == 0 {
@@ -200,6 +214,10 @@ func (c *Config) fillDefaults() {
 		o.EnvPrefix = []string{"VITE_"}
 	}
 	o.AssetsDir = cmp.Or(o.AssetsDir, "assets")
+	if o.Library != nil {
+		// Its users could not find its assets.
+		o.AssetsInlineLimit, c.Inline, o.SingleCSS = math.MaxInt, nil, o.SingleCSS || c.vite == nil
+	}
 	o.AssetsInlineLimit = cmp.Or(o.AssetsInlineLimit, 4096)
 	o.Alias = normalizeAliases(o.Alias, o.Root)
 	if o.Base != "" {
@@ -207,7 +225,7 @@ func (c *Config) fillDefaults() {
 	}
 }
 
-// BuildsEntries reports whether output is left as esbuild names and groups it.
+// BuildsEntries reports whether the output is named, and its CSS grouped, as esbuild would.
 func (c *Config) BuildsEntries() bool {
 	return len(c.Entries) > 0 && !c.Dev
 }

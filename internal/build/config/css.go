@@ -13,6 +13,19 @@ import (
 // FinishCSS minifies CSS, and rewrites it for the build's browsers. Even for CSS esbuild parses its own
 // JavaScript helpers, unless the options for scripts are those of an earlier build: so they are.
 func (c *Config) FinishCSS(css, file string) api.TransformResult {
+	css, options := c.prepareCSS(css, file)
+	options.Banner, options.Footer = c.sheetEsbuild.Banner["css"], c.sheetEsbuild.Footer["css"]
+	return api.Transform(css, options)
+}
+
+// FinishMappedCSS is FinishCSS for one sheet of a file, with a source map.
+func (c *Config) FinishMappedCSS(css, file string) api.TransformResult {
+	css, options := c.prepareCSS(css, file)
+	options.Sourcemap, options.SourcesContent = api.SourceMapExternal, c.sheetEsbuild.SourcesContent
+	return api.Transform(css, options)
+}
+
+func (c *Config) prepareCSS(css, file string) (string, api.TransformOptions) {
 	build := &c.sheetEsbuild
 	engines := append(browsersOf(build.Target), build.Engines...)
 	lowered := lowercss.Lower(css, lowercss.Options{
@@ -25,11 +38,11 @@ func (c *Config) FinishCSS(css, file string) api.TransformResult {
 			lowered = string(flat.Code)
 		}
 	}
-	return api.Transform(lowered, api.TransformOptions{
-		Loader: api.LoaderCSS, Sourcefile: file, Banner: build.Banner["css"], Footer: build.Footer["css"],
+	return lowered, api.TransformOptions{
+		Loader: api.LoaderCSS, Sourcefile: file,
 		MinifyWhitespace: build.MinifyWhitespace, MinifySyntax: build.MinifySyntax, MinifyIdentifiers: build.MinifyIdentifiers,
 		LineLimit: build.LineLimit, Engines: engines, Supported: build.Supported, Charset: build.Charset, LogOverride: build.LogOverride,
-	})
+	}
 }
 
 // browsersOf returns the first browsers that had a version of JavaScript, which to esbuild says nothing of CSS.

@@ -51,10 +51,15 @@ func (c *Config) define(build *api.BuildOptions) {
 		}
 	}
 
+	// A library leaves the environment to its users, and a server has its own.
+	keepsEnv := o.Library != nil || o.SSR && c.inputsFromVite && !c.ssrInWebWorker
+	if keepsEnv {
+		fallback("process.env.NODE_ENV", "process.env.NODE_ENV")
+	}
 	fallback("process.env.NODE_ENV", js.Quote(c.nodeEnv))
 	// As in Vite, a config's definition changes only the text that it names.
 	c.Production = TextOf(cmp.Or(callers["process.env.NODE_ENV"], c.nodeEnv)) == "production"
-	if build.Platform == api.PlatformBrowser && build.Packages != api.PackagesExternal {
+	if build.Platform == api.PlatformBrowser && build.Packages != api.PackagesExternal && !keepsEnv {
 		for _, env := range []string{"process.env", "global.process.env", "globalThis.process.env"} {
 			fallback(env, "{}")
 			fallback(env+".NODE_ENV", define["process.env.NODE_ENV"])

@@ -3,15 +3,12 @@ package config
 import (
 	"cmp"
 	"errors"
-	"path"
 	"path/filepath"
-	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/evanw/esbuild/pkg/cli"
 
 	"github.com/esvue/esvue/internal/build/urls"
-	"github.com/esvue/esvue/internal/merge"
 )
 
 // defaultTargets are the browsers of Vite's "baseline-widely-available".
@@ -24,8 +21,10 @@ func (c *Config) defaultFlags() []string {
 	switch {
 	case c.Dev:
 		return flags
+	case c.ssrInWebWorker:
+		return flags
 	case c.SSR:
-		return append(flags, "--platform=node", "--packages=external")
+		return append(flags, "--platform=node")
 	case c.BuildsEntries():
 		return append(flags, "--minify")
 	}
@@ -54,19 +53,13 @@ func (c *Config) configureEsbuild() error {
 	c.define(&build)
 	c.configureResolution(&build)
 	c.Esbuild, c.sheetEsbuild = build, build
-	if !c.BuildsEntries() {
-		ForbidTopLevelAwait(&c.sheetEsbuild) // see FinishCSS
-	}
+	c.sheetEsbuild.MinifyIdentifiers = false // as in the linker's run; see FinishCSS
 	return c.configureSheets()
 }
 
 // configureSheets gives sheets a minifying and targets of their own, if the config asks for that.
 func (c *Config) configureSheets() error {
 	if c.sheetFlags == nil {
-		return nil
-	}
-	if c.BuildsEntries() {
-		c.Warnings = append(c.Warnings, api.Message{Text: "build.cssMinify and build.cssTarget are not applied to entries: their sheets follow --minify and --target"})
 		return nil
 	}
 	own, err := cli.ParseBuildOptions(append(c.defaultFlags(), c.sheetFlags...))
@@ -77,7 +70,7 @@ func (c *Config) configureSheets() error {
 
 func (c *Config) configureOutput(build *api.BuildOptions) error {
 	o := &c.Options
-	if build.Format != api.FormatESModule || build.Outfile != "" || !build.Bundle {
+	if build.Format != api.FormatESModule || build.Outfile != "" {
 		build.Splitting = false
 	}
 	if o.Base == "" {
@@ -91,33 +84,19 @@ func (c *Config) configureOutput(build *api.BuildOptions) error {
 		o.Outdir = filepath.Dir(build.Outfile)
 	}
 
-	hashed := path.Join(o.AssetsDir, "[name]-[hash]")
-	pattern := func(flag, own, ext string) string {
-		if flag != "" {
-			return strings.ReplaceAll(flag, "[dir]/", "") + ext
-		}
-		return cmp.Or(own, hashed+ext)
-	}
-	o.EntryNames = pattern(build.EntryNames, o.EntryNames, ".js")
-	o.ChunkNames = pattern(build.ChunkNames, o.ChunkNames, ".js")
-	o.AssetNames = pattern(build.AssetNames, o.AssetNames, "[extname]")
-
 	switch {
 	case c.Dev:
 		build.MinifyWhitespace, build.MinifyIdentifiers, build.MinifySyntax = false, false, false
 		build.Format, build.Splitting, build.Sourcemap = api.FormatESModule, true, api.SourceMapLinked
 		build.EntryNames, build.ChunkNames, build.PublicPath, build.Outfile = "", "", "", ""
 	case c.BuildsEntries():
-		if len(o.Entries) == 1 && !strings.Contains(o.Entries[0], "*") {
-			build.EntryNames = cmp.Or(build.EntryNames, "[name]")
+		if build.Outfile != "" && len(o.Entries) > 1 {
+			return errors.New("--outfile takes one entry: for several, use --outdir")
 		}
 	case build.Format != api.FormatESModule || build.Outfile != "" || !build.Bundle:
 		return errors.New("a page is built as ES modules in a folder: for another --format or an --outfile, name its scripts as entries")
+	case build.MinifyWhitespace && build.LegalComments == api.LegalCommentsDefault:
+		build.LegalComments = api.LegalCommentsNone // as in Vite, which has License for them
 	}
-	return nil
-}
-
-// ForbidTopLevelAwait makes a build fail on await outside a function.
-func ForbidTopLevelAwait(build *api.BuildOptions) {
-	build.Supported = merge.With(build.Supported, "top-level-await", false)
+	return c.configureOutputs(build)
 }

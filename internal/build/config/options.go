@@ -97,8 +97,27 @@ type Options struct {
 	// ModuleWorkers bundles workers as ES modules, instead of as classic scripts.
 	ModuleWorkers bool
 
-	// SSR builds Entries for rendering under Node, with packages left as imports.
-	SSR bool
+	// ManualChunks gives the name of the chunk for a module, by its id, or "" to leave that to the build. A chunk also
+	// takes what its modules import.
+	ManualChunks func(id string) string
+
+	// PreserveModules writes a file for each module, in the folders of the sources.
+	PreserveModules bool
+
+	// Library builds the Inputs or Entries as a library: with their exports, one CSS file and inlined assets.
+	Library *Library
+
+	// Globals names, for the formats "umd" and "iife", the global variable that stands for each external.
+	Globals map[string]string
+
+	// SSR builds Entries for rendering under Node, with installed packages left as imports. SSRExternal names further
+	// packages to leave, and SSRNoExternal has globs for those to bundle. In both, "*" stands for all.
+	SSR                        bool
+	SSRExternal, SSRNoExternal []string
+
+	// SSRManifest is the path, inside Outdir, of the list of the files that each module needs in a browser. License
+	// is that of the bundled packages' licenses, in Markdown or, by its extension, JSON. There are none by default.
+	SSRManifest, License string
 
 	// Vue configures the compiler. The build sets its Root, SSR, HMR and AbsoluteAssets, and runs its steps among its own.
 	Vue plugin.Options
@@ -134,8 +153,22 @@ type Options struct {
 	Server Server
 }
 
-// DefaultManifest is where Vite puts its manifest.
-const DefaultManifest = ".vite/manifest.json"
+// Where Vite puts its manifests and its list of licenses.
+const (
+	DefaultManifest    = ".vite/manifest.json"
+	DefaultSSRManifest = ".vite/ssr-manifest.json"
+	DefaultLicense     = ".vite/license.md"
+)
+
+// Library holds Vite's build.lib.
+type Library struct {
+	// Formats are among "es", "cjs", "umd" and "iife". The default is es and umd or, for several entries, es and cjs.
+	Formats []string
+	// Name is the global variable of the formats umd and iife.
+	Name string
+	// FileName and CSSFileName lack the extension. The default is the name in package.json.
+	FileName, CSSFileName string
+}
 
 // An Alias rewrites import paths. With Find, it matches that path and those that go on with a slash. With Pattern, it
 // replaces the first match, and Replacement may hold $1. A Replacement that starts with "./" or "../" starts at Root.

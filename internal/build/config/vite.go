@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"context"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,7 +16,6 @@ import (
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/loaders"
 	"github.com/esvue/esvue/internal/node"
-	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/viteconfig"
 	"github.com/esvue/esvue/plugin"
@@ -84,6 +82,12 @@ func checkConfigFile(path, text string) error {
 func (c *Config) overrides() viteconfig.Overrides {
 	o := &c.Options
 	overrides := viteconfig.Overrides{Base: o.Base, OutDir: o.Outdir, PublicDir: o.PublicDir, Entries: len(o.Entries) > 0}
+	if library := o.Library; library != nil {
+		overrides.Library = &viteconfig.LibraryOverride{Name: library.Name, FileName: library.FileName, CSSFileName: library.CSSFileName, Formats: library.Formats, Entry: o.Inputs}
+		if len(o.Inputs) == 1 {
+			overrides.Library.Entry = o.Inputs[0]
+		}
+	}
 	for _, flag := range o.EsbuildFlags {
 		switch name, value, _ := strings.Cut(flag, "="); name {
 		case "--outdir":
@@ -191,77 +195,6 @@ func remembered[R any](c *Config, function node.Handle) func(string) R {
 		}
 		return answer.(R)
 	}
-}
-
-func (c *Config) takeBuild() {
-	o, s := &c.Options, c.vite.Build
-	if len(o.Inputs) == 0 && len(o.Entries) == 0 {
-		o.InputNames = map[string]string{}
-		for _, input := range s.Inputs {
-			file := c.Absolute(input.Path)
-			if !paths.Exists(file) && strings.HasPrefix(input.Path, "/") {
-				file = filepath.Join(o.Root, input.Path)
-			}
-			if fromWorkDir, err := filepath.Abs(input.Path); err == nil && !paths.Exists(file) && paths.Exists(fromWorkDir) {
-				file = fromWorkDir
-			}
-			file = new(fscache.FS).RealPath(file)
-			o.Inputs = append(o.Inputs, file)
-			o.InputNames[c.Relative(file)] = input.Name
-		}
-	}
-	fill(&o.Outdir, s.OutDir)
-	fill(&o.KeepOutdir, s.KeepOutDir)
-	fill(&o.EmptyOutdir, s.EmptyOutDir)
-	fill(&o.NoCopyPublic, s.SkipPublicDir)
-	fill(&o.AssetsDir, s.AssetsDir)
-	fill(&o.Manifest, s.Manifest)
-	fill(&o.SingleCSS, s.SingleCSS)
-	fill(&o.NoModulePreload, s.NoModulePreload)
-	fill(&o.ModuleWorkers, s.ModuleWorkers)
-	if s.Inline != 0 && o.AssetsInlineLimit == 0 {
-		c.Inline = func(file string) (*bool, error) {
-			return node.Invoke[*bool](c.Node, s.Inline, filepath.ToSlash(file))
-		}
-	}
-	fill(&o.AssetsInlineLimit, cmp.Or(s.InlineLimit, -1))
-	c.takeFileNames()
-	if s.BuiltURL != 0 && !c.Dev {
-		c.BuiltURL = c.builtURL
-	}
-}
-
-func (c *Config) takeFileNames() {
-	o, s := &c.Options, c.vite.Build
-	choosers := map[string]node.Handle{}
-	take := func(kind string, option *string, names viteconfig.FileNames) {
-		isFlag := func(flag string) bool { return strings.HasPrefix(flag, "--"+kind+"-names=") }
-		if *option == "" && !slices.ContainsFunc(o.EsbuildFlags, isFlag) {
-			*option, choosers[kind] = names.Pattern, names.Choose
-		}
-	}
-	take("entry", &o.EntryNames, s.EntryNames)
-	take("chunk", &o.ChunkNames, s.ChunkNames)
-	take("asset", &o.AssetNames, s.AssetNames)
-	c.FilePattern = func(kind, name, source string) (string, error) {
-		if choosers[kind] == 0 {
-			return "", nil
-		}
-		return node.Invoke[string](c.Node, choosers[kind], kind, name, filepath.ToSlash(source))
-	}
-}
-
-func (c *Config) builtURL(file, host string, public bool) (BuiltURL, error) {
-	about := map[string]any{"hostId": host, "hostType": "js", "type": "asset", "ssr": c.Options.SSR}
-	if public {
-		about["type"] = "public"
-	}
-	if strings.HasSuffix(host, ".html") {
-		about["hostType"] = "html"
-	} else if path.Ext(host) == ".css" {
-		about["hostType"] = "css"
-	}
-	return node.Invoke[BuiltURL](c.Node, c.vite.Build.BuiltURL, file, about)
 }
 
 func (c *Config) takeVue() {

@@ -11,8 +11,9 @@ import (
 // SplitOptions steer which modules share a chunk.
 type SplitOptions struct {
 	Groups []Group
-	// Inline puts everything into the chunk of the one entry. An import() still runs its modules only when it is called.
-	Inline bool
+	// Inline puts all that one entry leads to into its chunk. An import() still runs its modules only when it is called.
+	Inline      bool
+	InlineEntry int // the place of that entry
 	// PreserveModules gives each module a chunk. It needs Options.NameExports.
 	PreserveModules bool
 	// ShortExports gives short names to what chunks export only to each other.
@@ -44,6 +45,7 @@ type Chunk struct {
 
 	Modules                 []*Module // in the order in which they run, styles too
 	Imports, DynamicImports []*Chunk
+	OwnStylesAt             int // how many of the Imports have styles that go before its own
 	Externals               []*Module
 	Exports                 []string
 	Placeholders            []string // the globals with PlaceholderPrefix that its code mentions
@@ -91,6 +93,9 @@ func (g *Graph) Split(options SplitOptions) *Layout {
 		}
 	}
 	inParallel(l.plans, func() func(*plan) { return l.findNeeds })
+	if options.Inline {
+		l.keepPlansOf(l.plans[options.InlineEntry])
+	}
 	if options.PreserveModules {
 		l.preserveModules()
 	} else {
@@ -101,6 +106,23 @@ func (g *Graph) Split(options SplitOptions) *Layout {
 	}
 	l.connect()
 	return l
+}
+
+// keepPlansOf drops the roots that an entry does not lead to.
+func (l *Layout) keepPlansOf(entry *plan) {
+	kept, loaded := []*plan{entry}, slices.Clone(entry.all)
+	for count := 0; count < len(kept); {
+		count = len(kept)
+		l.plans = slices.DeleteFunc(l.plans, func(p *plan) bool {
+			isReached := slices.ContainsFunc(p.importers, loaded.has)
+			if isReached {
+				kept = append(kept, p)
+				loaded.addAll(p.all)
+			}
+			return isReached
+		})
+	}
+	l.plans = kept
 }
 
 func (l *Layout) findNeeds(p *plan) {

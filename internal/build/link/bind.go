@@ -36,7 +36,7 @@ func bind(g *Graph, bundler *bundler, pieces []*piece) *binder {
 	var keeps []keep
 	pieces = slices.DeleteFunc(pieces, func(p *piece) bool {
 		keeps = append(keeps, p.keeps...)
-		return p.module.Namespace == keeperNamespace
+		return p.module.Namespace == KeeperNamespace
 	})
 	for _, p := range pieces {
 		b.know(p.module)

@@ -20,6 +20,12 @@ func (s bitset) add(m *Module) bool {
 	return isNew
 }
 
+func (s bitset) addAll(other bitset) {
+	for i := range s {
+		s[i] |= other[i]
+	}
+}
+
 func (s bitset) complement() bitset {
 	others := make(bitset, len(s))
 	for i, word := range s {

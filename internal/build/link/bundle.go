@@ -26,12 +26,14 @@ import (
 // esbuild resolves all of a file's imports before it loads any, so the targets are known by then. The one entry point is
 // a keeper too, of the entries.
 const (
-	keeperNamespace = "esvue-keeper"
 	keeperSpecifier = "esvue:keeper"
 	keeperImport    = "\nimport \"" + keeperSpecifier + "\""
 	keepFunction    = "__esvue_keep"
 	lazyPrefix      = "esvue:lazy:"
 )
+
+// KeeperNamespace is where esbuild places a message about a keeper.
+const KeeperNamespace = "esvue-keeper"
 
 // A request is an import as it was resolved.
 type request struct {
@@ -120,7 +122,7 @@ func (b *bundler) buildOptions() api.BuildOptions {
 	if build.Supported == nil {
 		build.Supported = map[string]bool{}
 	}
-	build.Supported["dynamic-import"] = true
+	build.Supported["dynamic-import"], build.Supported["import-meta"] = true, true
 	if build.LegalComments != api.LegalCommentsNone {
 		build.LegalComments = api.LegalCommentsInline
 	}
@@ -136,6 +138,9 @@ func (b *bundler) buildOptions() api.BuildOptions {
 }
 
 const bundleName = "esvue-bundle"
+
+// IsBundledCSS reports whether one of a graph's Files is the CSS that esbuild has bundled itself, or its map.
+func IsBundledCSS(path string) bool { return strings.HasPrefix(filepath.Base(path), bundleName+".") }
 
 func (b *bundler) read(result api.BuildResult) (*Graph, []*piece, error) {
 	graph := &Graph{options: b.options}
@@ -157,10 +162,17 @@ func (b *bundler) read(result api.BuildResult) (*Graph, []*piece, error) {
 			return nil, nil, err
 		}
 	}
+	if b.options.Loaded != nil {
+		if err := b.options.Loaded(); err != nil {
+			return nil, nil, err
+		}
+	}
 	for _, m := range b.modules {
-		if b.options.Describe != nil && !m.External {
+		if b.options.Describe != nil {
 			m.Traits = b.options.Describe(m)
 		}
+		m.External = m.External && !m.Style
+		m.SideEffects = m.SideEffects && !m.NoSideEffects
 	}
 	pieces, err := cut(graph, b.modulesByComment())
 	return graph, pieces, err
@@ -263,7 +275,7 @@ func (b *bundler) setUpFirst(build api.PluginBuild) {
 	if b.rerun {
 		filter = "^"
 	}
-	build.OnResolve(api.OnResolveOptions{Filter: "^", Namespace: keeperNamespace}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+	build.OnResolve(api.OnResolveOptions{Filter: "^", Namespace: KeeperNamespace}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		number, err := strconv.Atoi(args.Path)
 		b.mutex.Lock()
 		defer b.mutex.Unlock()
@@ -281,7 +293,7 @@ func (b *bundler) setUpFirst(build api.PluginBuild) {
 		}
 		return api.OnResolveResult{}, nil
 	})
-	build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: keeperNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: KeeperNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		if importer := args.PluginData.(*Module); importer != nil {
 			return b.keeperOf(importer.lazyRequests(), ""), nil
 		}
@@ -298,14 +310,14 @@ func (b *bundler) setUpFirst(build api.PluginBuild) {
 }
 
 func (b *bundler) resolveKeeper(importer *Module) api.OnResolveResult {
-	keeper := &Module{Path: "entries", Namespace: keeperNamespace, owner: importer}
+	keeper := &Module{Path: "entries", Namespace: KeeperNamespace, owner: importer}
 	if importer != nil {
 		keeper.Path = strconv.Quote(importer.name)
 	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	b.keepers[moduleName(keeper.Path, keeperNamespace, "")] = keeper
-	return api.OnResolveResult{Path: keeper.Path, Namespace: keeperNamespace, PluginData: importer}
+	b.keepers[moduleName(keeper.Path, KeeperNamespace, "")] = keeper
+	return api.OnResolveResult{Path: keeper.Path, Namespace: KeeperNamespace, PluginData: importer}
 }
 
 func (b *bundler) loadEntries(build api.PluginBuild) api.OnLoadResult {
@@ -413,6 +425,9 @@ func (b *bundler) setUpLast(build api.PluginBuild) {
 		return api.OnResolveResult{}, nil
 	})
 	build.OnLoad(api.OnLoadOptions{Filter: "^", Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+		if len(args.With) > 0 {
+			return api.OnLoadResult{}, nil // an attribute chooses a loader only for what esbuild reads itself
+		}
 		data, err := os.ReadFile(args.Path)
 		if err != nil {
 			return api.OnLoadResult{}, err

@@ -324,6 +324,7 @@ func (l *Layout) describe(c *Chunk) {
 			c.Imports = append(c.Imports, other)
 		}
 	}
+	l.placeOwnStyles(c)
 	for _, e := range c.exports {
 		c.Exports = append(c.Exports, e.name)
 	}
@@ -335,4 +336,37 @@ func (l *Layout) describe(c *Chunk) {
 	if c.Entry != nil {
 		c.Name = cmp.Or(c.Entry.Name, c.Name)
 	}
+}
+
+// placeOwnStyles puts a root's styles after those of its imports, as Vite does, but before the chunks of nothing but
+// styles that it imports later.
+func (l *Layout) placeOwnStyles(c *Chunk) {
+	c.OwnStylesAt = len(c.Imports)
+	if c.plan == nil {
+		return
+	}
+	isLater, isAfterOwn := map[*Chunk]bool{}, false
+	for _, m := range c.plan.order {
+		home := l.chunkOf[m.index]
+		if _, isSeen := isLater[home]; m.Style && !isSeen {
+			isAfterOwn = isAfterOwn || home == c
+			isLater[home] = isAfterOwn && !home.IsFile()
+		}
+	}
+	var later []*Chunk
+	c.Imports = slices.DeleteFunc(c.Imports, func(other *Chunk) bool {
+		if isLater[other] {
+			later = append(later, other)
+		}
+		return isLater[other]
+	})
+	c.OwnStylesAt, c.Imports = len(c.Imports), append(c.Imports, later...)
+}
+
+// PreloadChunk returns the chunk that holds Options.Preload, or nil.
+func (l *Layout) PreloadChunk() *Chunk {
+	if l.graph.preload == nil {
+		return nil
+	}
+	return l.homeOf(l.graph.preload)
 }

@@ -24,7 +24,8 @@ type Options struct {
 	Build api.BuildOptions
 	// Entries is asked again once the modules are loaded, since plugins may add some meanwhile.
 	Entries func() []Entry
-	// Describe, if not nil, is asked about each module after all are loaded.
+	// Loaded is called when all modules are loaded, and then Describe is asked about each. Both may be nil.
+	Loaded   func() error
 	Describe func(*Module) Traits
 	// Preload, if not empty, is a function expression through which each import() goes; see Chunk.Preloads.
 	Preload string
@@ -38,6 +39,7 @@ type Entry struct {
 	Importer  string // the file to resolve Specifier from, if not the working directory
 	Name      string // of its chunk; by default the module's
 	Signature Signature
+	Number    int // the caller's own
 }
 
 // A Signature says which exports an entry's chunk has, as Rollup's preserveEntrySignatures does.
@@ -53,9 +55,11 @@ const (
 
 // Traits are what the linker cannot tell from a module's code.
 type Traits struct {
-	// Style marks a module that stands for CSS. It is kept as if it had a side effect.
+	// Style marks a module, or an external, that stands for CSS. It is kept as if it had a side effect.
 	Style bool
-	// Scoped marks a style that is kept only if something uses an export of its importer.
+	// NoSideEffects overrules what resolving said.
+	NoSideEffects bool
+	// Scoped marks a style, or the module that imports one for a component, that is kept only if something uses an export of its importer.
 	Scoped bool
 	// NodeInterop makes the module's default import of CommonJS always module.exports, whatever __esModule says.
 	NodeInterop bool
@@ -130,6 +134,23 @@ func (m *Module) Source() string {
 
 // Included reports whether anything of the module is left after shaking.
 func (m *Module) Included() bool { return m.included }
+
+// IsHelper reports whether esbuild or the linker made the module.
+func (m *Module) IsHelper() bool { return m.Namespace == helperNamespace }
+
+// LegalComments returns the comments at the module's top level that name a license.
+func (m *Module) LegalComments() []string { return m.comments }
+
+// Entries returns the module of each entry.
+func (g *Graph) Entries() []*Module {
+	var modules []*Module
+	for _, r := range g.roots {
+		if r.entry != nil {
+			modules = append(modules, r.target)
+		}
+	}
+	return modules
+}
 
 // IsCommonJS reports whether the module is CommonJS.
 func (m *Module) IsCommonJS() bool { return m.commonJS }

@@ -16,8 +16,6 @@ import (
 const (
 	standInStart = "!~{"
 	standInEnd   = "}~"
-	// MinHashLength leaves room for a stand-in.
-	MinHashLength = len(standInStart) + 1 + len(standInEnd)
 )
 
 // Hashes hands out stand-ins, and later finds their hashes.
@@ -59,6 +57,16 @@ func (h *Hashes) StandIn(length int) string {
 			return standIn
 		}
 	}
+}
+
+// HasStandIn reports whether a name is yet to get a hash.
+func (h *Hashes) HasStandIn(name string) bool {
+	for start, end := range standInsIn(name) {
+		if _, ok := h.owners[name[start:end]]; ok {
+			return true
+		}
+	}
+	return false
 }
 
 func standInsIn(text string) iter.Seq2[int, int] {

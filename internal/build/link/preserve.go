@@ -6,9 +6,7 @@ import "slices"
 func (l *Layout) preserveModules() {
 	needed, byOwner := newBitset(len(l.graph.all)), map[*Module]*Chunk{}
 	for _, p := range l.plans {
-		for i := range needed {
-			needed[i] |= p.all[i]
-		}
+		needed.addAll(p.all)
 	}
 	chunkFor := func(owner *Module) *Chunk {
 		if byOwner[owner] == nil {

@@ -16,6 +16,7 @@ import (
 type RenderOptions struct {
 	Format                        Format
 	MinifyWhitespace, MinifyNames bool
+	NoLegalComments               bool // the caller puts the modules' elsewhere
 	// ExternalPath, if not nil, gives the specifier by which a chunk imports an external. It is called concurrently.
 	ExternalPath func(*Chunk, *Module) string
 	// Script says how the formats other than ES meet the world.
@@ -321,6 +322,9 @@ func (r *renderer) writeSteps() {
 }
 
 func (r *renderer) writeComments(m *Module) {
+	if r.options.NoLegalComments {
+		return
+	}
 	for _, comment := range m.comments {
 		r.closeDeclaration()
 		r.line(comment)

@@ -145,6 +145,7 @@ func (s *shaker) markUsed(m *Module) {
 	for _, child := range m.children {
 		if child.Scoped {
 			s.depend(m, child)
+			s.markUsed(child)
 		}
 	}
 }

@@ -1,111 +1,188 @@
 package output
 
 import (
-	"fmt"
+	"encoding/base32"
+	"encoding/hex"
+	"path"
 	"path/filepath"
+	"strconv"
 	"strings"
 
-	"github.com/evanw/esbuild/pkg/api"
-
+	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/config"
-	"github.com/esvue/esvue/internal/build/page"
-	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/build/link"
+	"github.com/esvue/esvue/internal/build/placeholder"
+	"github.com/esvue/esvue/internal/nocopy"
 	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/pipeline"
+	"github.com/esvue/esvue/internal/viteconfig"
 )
 
-// bundle runs esbuild.
-func (o *output) bundle(build api.BuildOptions) api.BuildResult {
-	if build.Sourcemap != api.SourceMapNone {
-		build.Sourcemap = api.SourceMapExternal // the maps are yet to be changed
-	}
-	return api.Build(pipeline.Unwatched(build))
+// A bundle is the files of one output.
+type bundle struct {
+	*builder
+	options *config.Output
+	hooks   *viteconfig.Renderer // nil without a Vite config
+
+	files  []*outputFile
+	chunks []*chunk          // the app's
+	taken  map[string]bool   // paths, in lower case
+	assets map[string]string // by id, the path of each asset that is in use
+	twins  map[string]string // by the digest of name and contents, the path of each asset
 }
 
-func (o *output) accept(bundled api.BuildResult) error {
-	o.result.Warnings = append(o.result.Warnings, bundled.Warnings...)
-	if o.metafile = bundled.Metafile; o.Config.Esbuild.Metafile {
-		o.result.Metafile = bundled.Metafile
-	}
-	return messages.Error(bundled.Errors)
+// An outputFile is a File with what Rollup's bundle says of it.
+type outputFile struct {
+	File
+	name      string // before the pattern was applied: "logo.png"
+	source    string // the absolute path of its asset or page; may be ""
+	isPage    bool
+	chunk     *chunk
+	sourceMap []byte // a chunk's
 }
 
-// buildEntries leaves names, chunks and CSS to esbuild.
-func (o *output) buildEntries() error {
-	build := o.buildOptions()
-	for _, entry := range o.Config.Entries {
-		if name, file, ok := strings.Cut(entry, "="); ok && !paths.Exists(o.Config.Absolute(entry)) {
-			build.EntryPointsAdvanced = append(build.EntryPointsAdvanced, api.EntryPoint{OutputPath: name, InputPath: file})
-		} else {
-			build.EntryPoints = append(build.EntryPoints, entry)
+func (b *builder) newBundle(options *config.Output) *bundle {
+	return &bundle{
+		builder: b, options: options, hooks: b.hooksOf(options),
+		taken: map[string]bool{}, assets: map[string]string{}, twins: map[string]string{},
+	}
+}
+
+func (b *builder) hooksOf(options *config.Output) *viteconfig.Renderer {
+	if b.Config.VitePlugins == nil {
+		return nil
+	}
+	return b.Config.VitePlugins.Renderer(b.Context(), options)
+}
+
+func (b *bundle) make() {
+	for _, in := range b.inputs {
+		if in.page != nil {
+			b.taken[strings.ToLower(in.page.Name)] = true
 		}
 	}
-	bundled := o.bundle(build)
-	if err := o.accept(bundled); err != nil {
-		return err
+	if b.fail(b.hooks.Start()) {
+		return
 	}
-	files := o.filesOf(bundled)
-	for _, file := range files {
-		o.taken[strings.ToLower(file.Path)] = true
+	// Without splitting, each entry has a copy of all that it needs.
+	layouts := 1
+	if b.options.Inline {
+		layouts = len(b.graph.Entries())
 	}
-	for _, file := range files {
-		switch filepath.Ext(file.Path) {
-		case ".js", ".mjs", ".cjs":
-			file.isChunk = true
-			fallthrough
-		case ".css":
-			o.addCode(file.outputFile, o.editAssets(file.code, file.Path, nil), file.sourceMap, "")
+	for entry := range layouts {
+		r := b.newRendering(b.graph, b.options)
+		if r.render(entry); b.err != nil {
+			return
+		}
+		b.chunks, b.files = append(b.chunks, r.chunks...), append(b.files, r.files...)
+	}
+	b.addEsbuildFiles()
+	for _, c := range b.chunks {
+		if c.input != nil && c.input.page != nil {
+			b.addPage(c)
+		}
+	}
+	b.addManifest()
+	b.addSSRManifest()
+	b.addLicenses()
+	if b.err == nil {
+		b.files = b.generate(b.hooks, b.files)
+	}
+}
+
+// addEsbuildFiles passes on what esbuild's own loaders made for the caller's plugins, but for CSS, which pages link.
+func (b *bundle) addEsbuildFiles() {
+	for _, file := range b.graph.Files {
+		if !link.IsBundledCSS(file.Path) {
+			b.add(paths.Relative(b.Config.Outdir, file.Path), file.Contents).name = filepath.Base(file.Path)
+		}
+	}
+}
+
+func (b *bundle) add(name string, contents []byte) *outputFile {
+	file := &outputFile{File: File{Path: name, Contents: contents}, name: path.Base(name)}
+	b.files = append(b.files, file)
+	return file
+}
+
+// claim reserves a path. If it is taken, a number goes before its extension.
+func (b *bundle) claim(wanted string) string {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	name := wanted
+	for number := 2; b.taken[strings.ToLower(name)]; number++ {
+		name = asset.Stem(wanted) + strconv.Itoa(number) + path.Ext(wanted)
+	}
+	b.taken[strings.ToLower(name)] = true
+	return name
+}
+
+// encodeHash writes a digest in the output's characters. By default they differ on file systems that ignore case too.
+func (b *bundle) encodeHash(digest []byte) string {
+	switch b.options.HashCharacters {
+	case "hex":
+		return hex.EncodeToString(digest)
+	case "base36":
+		return strings.ToLower(base32.StdEncoding.EncodeToString(digest))
+	}
+	return base32.StdEncoding.EncodeToString(digest)
+}
+
+// assetPath fills in the pattern for an asset, unless the config's functions have chosen another.
+func (b *bundle) assetPath(name, digest string, chosen viteconfig.FileName) string {
+	sum, _ := base32.StdEncoding.WithPadding(base32.NoPadding).DecodeString(digest) // as placeholder.Digest wrote it
+	fields := asset.FieldsOf(name, b.encodeHash(sum))
+	if chosen.Name != "" {
+		fields.Name = asset.Stem(chosen.Name)
+	}
+	if chosen.Pattern != "" {
+		return fields.Fill(chosen.Pattern)
+	}
+	return fields.Fill(b.options.AssetNames)
+}
+
+// useAsset adds an asset to the output, once, and returns its path.
+func (b *bundle) useAsset(id string, a *asset.Asset) string {
+	if _, ok := b.assets[id]; !ok {
+		switch {
+		case a.Public:
+			b.assets[id] = a.Name
+		case a.Worker != nil:
+			b.assets[id] = b.addWorker(a)
 		default:
-			o.files = append(o.files, file.outputFile)
+			b.assets[id], _ = b.addAsset(a)
 		}
 	}
-	return nil
+	return b.assets[id]
 }
 
-// buildInputs builds pages and scripts Vite's way.
-func (o *output) buildInputs() error {
-	var pages []*page.Page
-	for _, name := range o.Config.Inputs {
-		if page.IsHTML(name) && !filepath.IsLocal(name) {
-			return fmt.Errorf("the page %s is outside the project's folder, %s", name, o.Config.Root)
+// addAsset returns the asset's path, and those of the assets that it refers to.
+func (b *bundle) addAsset(a *asset.Asset) (name string, used []string) {
+	var chosen viteconfig.FileName
+	if b.options.Asks.AssetNames {
+		var original string
+		if a.Source != "" {
+			original = b.Config.Relative(a.Source)
 		}
-		input, err := o.pages.Read(name)
-		if err != nil {
-			return err
-		}
-		o.result.Warnings = append(o.result.Warnings, input.Warnings...)
-		o.taken[strings.ToLower(name)] = true
-		pages = append(pages, input)
+		var err error
+		chosen, err = b.hooks.NameAsset(a.Name, original, nocopy.Bytes(a.Contents))
+		b.fail(err)
 	}
-	var plan lazyPlan
-	if len(pages) == 1 && o.Config.Esbuild.Splitting {
-		plan.solePage = pages[0].Name
+	contents := a.Contents
+	if a.Compiled {
+		// Relative URLs in it depend on its folder alone, which is known before its hash.
+		contents, used = b.fillURLs(contents, b.assetPath(a.Name, placeholder.Digest(), chosen))
 	}
-	bundled := o.bundlePages(pages, plan)
-	if len(pages) > 1 && o.Config.Esbuild.Splitting && len(bundled.Errors) == 0 {
-		if plan.owners = lazyOwners(pages, bundled.Metafile); len(plan.owners) > 0 {
-			bundled = o.bundlePages(pages, plan)
-		}
+	digest := placeholder.Digest(a.Name, contents+a.Hash)
+	if twin, ok := b.twins[digest]; ok {
+		return twin, used
 	}
-	if awaitsAtTopLevel(bundled.Errors) {
-		bundled = o.bundlePages(pages, lazyPlan{})
+	name = b.claim(b.assetPath(a.Name, digest, chosen))
+	if b.twins[digest] = name; b.Config.NoAssetFiles {
+		return name, used
 	}
-	if err := o.accept(bundled); err != nil {
-		return err
+	file := b.add(name, []byte(contents))
+	if file.name, file.source = a.Name, a.Source; a.Hash != "" {
+		file.Contents, file.Source = nil, a.Source
 	}
-	return o.link(pages, bundled)
-}
-
-func (o *output) bundlePages(pages []*page.Page, plan lazyPlan) api.BuildResult {
-	o.lazy = plan
-	build := o.buildOptions()
-	if plan.importsPages() {
-		config.ForbidTopLevelAwait(&build)
-	}
-	for i, input := range pages {
-		build.EntryPointsAdvanced = append(build.EntryPointsAdvanced, api.EntryPoint{InputPath: page.Namespace + ":" + input.Name, OutputPath: entryKey(i)})
-	}
-	build.EntryNames, build.ChunkNames, build.OutExtension = "[name]", "[hash]", nil
-	build.PublicPath, build.Metafile = chunkPath(), true
-	return o.bundle(build)
+	return name, used
 }

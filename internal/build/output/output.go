@@ -1,5 +1,8 @@
-// Package output bundles a project, and makes its files: chunks, style sheets, assets, pages and a manifest, with their
-// names, hashes and source maps.
+// Package output makes a project's files from what the linker gives: chunks, style sheets, assets, pages and manifests,
+// with their names, hashes and source maps.
+//
+// A builder loads the modules once. Each output that the config asks for is a bundle of files, and in it a rendering
+// turns one graph, the app's or a worker's, into chunks.
 package output
 
 import (
@@ -8,9 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/build/link"
 	"github.com/esvue/esvue/internal/build/page"
 	"github.com/esvue/esvue/internal/messages"
 	"github.com/esvue/esvue/internal/pipeline"
@@ -24,7 +29,7 @@ type Result struct {
 
 	Errors, Warnings []api.Message
 
-	// Metafile is esbuild's, when its Metafile option is set. Its outputs have the names they had before hashing.
+	// Metafile describes the modules and the files in esbuild's form, when its Metafile option is set.
 	Metafile string
 
 	Timings []timing.Timing // with Options.Timings
@@ -32,7 +37,8 @@ type Result struct {
 
 // A File is one file of the output.
 type File struct {
-	Path     string // inside Outdir, with forward slashes
+	// Path leads from Outdir to the file, with forward slashes. It stays inside, unless the config names several folders.
+	Path     string
 	Contents []byte
 
 	// Source is the absolute path of a file that is copied, whose Contents is nil: one of the public folder or, unless
@@ -44,90 +50,103 @@ type File struct {
 // Err joins the build's errors, and is nil when it succeeded.
 func (r *Result) Err() error { return messages.Error(r.Errors) }
 
-// An output is one build.
-type output struct {
+// A builder runs one build.
+type builder struct {
 	*pipeline.Pipeline
 	pages  *page.Pages
 	result *Result
-	lazy   lazyPlan
 
-	metafile string // esbuild's, if it made one
+	mutex  sync.Mutex // for what plugins' questions touch
+	inputs []*input
+	graph  *link.Graph
 
-	files  []outputFile
-	taken  map[string]bool   // paths, in lower case
-	assets map[string]string // by id, the path of each asset that is in use
-	twins  map[string]string // by the hash of name and contents, the path of each asset
-	err    error             // what hooks said
+	bundles    []*bundle
+	current    *bundle
+	renderings map[int][]*rendering              // by the index of their options, the latest last
+	sources    map[*link.Graph]map[string]string // by id, once a plugin has asked
+	manifest   Manifest
+	err        error // what hooks said
 }
 
 // Build builds a project and, unless NoWrite is set, writes the output. Nothing is written once ctx has ended.
 func Build(ctx context.Context, pages *page.Pages) *Result {
 	c := pages.Config
 	result := &Result{Outdir: c.Outdir, Warnings: slices.Clone(c.Warnings)}
-	o := &output{Pipeline: pages.Pipeline, pages: pages, result: result, taken: map[string]bool{}, assets: map[string]string{}, twins: map[string]string{}}
-	err := o.build(ctx)
-	if c.VitePlugins != nil {
-		err = errors.Join(err, c.VitePlugins.End(o.Context(), err))
+	b := &builder{Pipeline: pages.Pipeline, pages: pages, result: result, renderings: map[int][]*rendering{}, manifest: Manifest{}}
+	b.sources = map[*link.Graph]map[string]string{}
+	for _, options := range c.Outputs {
+		b.bundles = append(b.bundles, b.newBundle(options))
 	}
-	o.End()
+	b.current = b.bundles[0]
+	if c.VitePlugins != nil {
+		c.VitePlugins.Serve(b)
+		defer c.VitePlugins.Serve(nil)
+	}
+	err := b.build(ctx)
+	if c.VitePlugins != nil {
+		err = errors.Join(err, c.VitePlugins.End(b.Context(), err))
+	}
+	b.End()
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx) // all else follows from that
 	}
-	result.Errors, result.Warnings = messages.Of(err), append(result.Warnings, o.TakeWarnings()...)
+	result.Errors, result.Warnings = messages.Of(err), append(result.Warnings, b.TakeWarnings()...)
 	if len(result.Errors) > 0 {
 		result.Files = nil
 	}
-	o.tidyMessages(result.Errors)
-	o.tidyMessages(result.Warnings)
+	b.tidyMessages(result.Errors)
+	b.tidyMessages(result.Warnings)
 	return result
 }
 
-func (o *output) build(ctx context.Context) (err error) {
+func (b *builder) build(ctx context.Context) (err error) {
 	defer messages.Recover(&err)
-	if err := o.Start(); err != nil {
+	if err := b.readInputs(); err != nil {
 		return err
 	}
-	if o.Config.BuildsEntries() {
-		err = o.buildEntries()
-	} else {
-		err = o.buildInputs()
-	}
-	if err = errors.Join(err, o.err); err != nil {
+	if err := b.load(); err != nil {
 		return err
 	}
-	files, plugins := o.files, o.Config.VitePlugins
-	if plugins != nil {
-		if files, err = o.generate(files, o.metafile); err != nil {
+	for _, b.current = range b.bundles {
+		if b.current.make(); b.err != nil {
+			return b.err
+		}
+	}
+	if b.Config.Esbuild.Metafile {
+		b.result.Metafile = b.metafile()
+	}
+	folders, err := b.gather()
+	if err != nil || b.Config.NoWrite {
+		return err
+	}
+	if err := b.write(ctx, folders); err != nil {
+		return err
+	}
+	for _, b.current = range b.bundles {
+		if err := b.current.hooks.Written(); err != nil {
 			return err
 		}
 	}
-	for _, file := range files {
-		o.result.Files = append(o.result.Files, file.File)
-	}
-	if err := o.addPublicFiles(o.result); err != nil {
-		return err
-	}
-	slices.SortFunc(o.result.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	if o.Config.NoWrite {
-		return nil
-	}
-	if err := o.write(ctx, o.result); err != nil || plugins == nil {
-		return err
-	}
-	return plugins.Written(o.Context())
+	return nil
 }
 
-func (o *output) buildOptions() api.BuildOptions {
-	options := o.pages.BuildOptions()
-	options.Plugins = slices.Insert(options.Plugins, len(o.Config.Esbuild.Plugins), api.Plugin{Name: "app", Setup: o.setUpLazy})
-	return options
+// fail notes an error, which ends the build after the present output. It reports whether there was one.
+func (b *builder) fail(err error) bool {
+	if err != nil && (b.err == nil || !strings.Contains(b.err.Error(), err.Error())) {
+		b.err = errors.Join(b.err, err)
+	}
+	return err != nil
+}
+
+func (b *builder) warn(warnings ...api.Message) {
+	b.result.Warnings = append(b.result.Warnings, warnings...)
 }
 
 // tidyMessages names files as the user does: from Root, and without our namespaces.
-func (o *output) tidyMessages(list []api.Message) {
+func (b *builder) tidyMessages(list []api.Message) {
 	for i := range list {
 		message := &list[i]
-		if message.PluginName == "app" {
+		if message.PluginName == "app" || message.PluginName == "link" {
 			// To the user this is the build itself.
 			message.PluginName = ""
 			message.Notes = slices.DeleteFunc(message.Notes, func(note api.Note) bool { return strings.HasPrefix(note.Text, "The plugin ") })
@@ -138,10 +157,10 @@ func (o *output) tidyMessages(list []api.Message) {
 		}
 		if name, ok := strings.CutPrefix(at.File, page.Namespace+":"); ok {
 			at.File, at.Namespace = page.FileOf(name), ""
-		} else if strings.HasPrefix(at.File, lazyNamespace+":") {
+		} else if strings.HasPrefix(at.File, link.KeeperNamespace+":") {
 			message.Location = nil
 		} else if filepath.IsAbs(at.File) {
-			at.File = o.Config.Relative(at.File)
+			at.File = b.Config.Relative(at.File)
 		}
 	}
 }

@@ -1,207 +1,257 @@
 package output
 
 import (
-	"fmt"
-	"maps"
+	"bytes"
+	"cmp"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/build/asset"
+	"github.com/esvue/esvue/internal/build/link"
 	"github.com/esvue/esvue/internal/build/placeholder"
+	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/metafile"
 	"github.com/esvue/esvue/internal/pipeline"
+	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/internal/sourcemap"
 )
 
-// A root is an entry or a lazy chunk, with the sheets that its module leads to.
-type root struct {
-	*chunk
-	sheetIDs  []string        // in the order of their imports
-	importers []*root         // the roots that may import it lazily
-	loaded    map[string]bool // the sheets that are on the page whenever it is imported; nil while that is unknown
+// addSheets makes the CSS files: one for each chunk that has styles, one for all, or one beside each plain entry.
+func (r *rendering) addSheets() {
+	switch c := r.Config; {
+	case r.options.Worker || c.SSR || r.err != nil:
+	case c.BuildsEntries():
+		for _, entry := range r.chunks {
+			if entry.Entry != nil {
+				r.addEntrySheet(entry)
+			}
+		}
+	case c.SingleCSS:
+		r.addSingleSheet()
+	default:
+		r.addChunkSheets()
+	}
 }
 
-// addSheets makes the CSS files. Sheets that the same entries and lazy chunks need share a file, so each rule loads
-// once: with the page if the page needs it, and otherwise with the first chunk that does.
-func (o *output) addSheets(chunks []*chunk, graph *metafile.Graph) {
-	live := o.liveSheets(chunks)
-	roots := rootsOf(chunks, graph, o.Config.Esbuild.Splitting)
-	owners := map[string][]int{}
-	for i, r := range roots {
-		r.sheetIDs = slices.DeleteFunc(r.sheetIDs, func(id string) bool { return !live[id] || r.loaded[id] })
-		for _, id := range r.sheetIDs {
-			if owners[id] == nil || !o.Config.SingleCSS {
-				owners[id] = append(owners[id], i)
-			}
+// sheetsOf lists a chunk's own sheets, in order.
+func (r *rendering) sheetsOf(c *chunk) []*pipeline.Sheet {
+	var sheets []*pipeline.Sheet
+	for _, m := range c.Modules {
+		if sheet := r.SheetOf(m); sheet != nil {
+			sheets = append(sheets, sheet)
 		}
 	}
-
-	type group struct {
-		name   string
-		sheets []*pipeline.Sheet
-		owners []int
-		css    api.TransformResult
+	if c.addedCSS != nil {
+		sheets = c.withAddedSheets(sheets)
 	}
-	var groups []*group
-	byOwners := map[string]*group{}
-	for i, r := range roots {
-		for _, id := range r.sheetIDs {
-			if owners[id][0] != i {
-				continue
-			}
-			key, name := fmt.Sprint(owners[id]), r.name
-			if o.Config.SingleCSS {
-				key, name = "", "style"
-			} else if len(owners[id]) > 1 {
-				name = "shared"
-			}
-			if byOwners[key] == nil {
-				byOwners[key] = &group{name: name, owners: owners[id]}
-				groups = append(groups, byOwners[key])
-			}
-			sheet, _ := o.Sheet(id)
-			byOwners[key].sheets = append(byOwners[key].sheets, sheet)
+	for _, file := range r.graph.Files {
+		if c.Entry != nil && link.IsBundledCSS(file.Path) && strings.HasSuffix(file.Path, ".css") {
+			sheets = append(sheets, sheetOf(c.Name, string(file.Contents)))
 		}
 	}
-	var wait sync.WaitGroup
-	for _, g := range groups {
-		wait.Go(func() { g.css = o.joinSheets(g.sheets) })
-	}
-	wait.Wait()
+	return sheets
+}
 
-	// As with Vite, what a chunk shares comes before what is its own.
-	slices.SortStableFunc(groups, func(a, b *group) int { return min(len(b.owners), 2) - min(len(a.owners), 2) })
-	for _, g := range groups {
-		o.result.Warnings = append(o.result.Warnings, g.css.Warnings...)
-		if o.fail(messages.Error(g.css.Errors)); len(g.css.Code) == 0 {
+func sheetOf(id, css string) *pipeline.Sheet {
+	sheet := &pipeline.Sheet{ID: id, File: &diag.File{Name: id, Text: css}}
+	sheet.Imports, sheet.CSS = preprocess.SplitImports(css)
+	return sheet
+}
+
+// withAddedSheets puts the CSS that plugins gave a chunk among its own, or in the place of those with the same ids.
+func (c *chunk) withAddedSheets(own []*pipeline.Sheet) []*pipeline.Sheet {
+	byID := map[string]*pipeline.Sheet{}
+	for _, sheet := range own {
+		byID[sheet.ID] = sheet
+	}
+	var sheets []*pipeline.Sheet
+	for _, id := range c.addedCSS.Order {
+		if css, ok := c.addedCSS.Sheets[id]; ok {
+			sheets = append(sheets, sheetOf(id, css))
+		} else if byID[id] != nil {
+			sheets = append(sheets, byID[id])
+		}
+	}
+	return sheets
+}
+
+// allSheets lists the sheets of some entries, and then those of all that these import dynamically.
+func (r *rendering) allSheets(entries []*link.Chunk) []*pipeline.Sheet {
+	var sheets []*pipeline.Sheet
+	seen, pending := map[*link.Chunk]bool{}, entries
+	var visit func(*link.Chunk)
+	visit = func(c *link.Chunk) {
+		if seen[c] {
+			return
+		}
+		seen[c] = true
+		for _, other := range c.Imports[:c.OwnStylesAt] {
+			visit(other)
+		}
+		sheets, pending = append(sheets, r.sheetsOf(r.chunkOf[c])...), append(pending, c.DynamicImports...)
+		for _, other := range c.Imports[c.OwnStylesAt:] {
+			visit(other)
+		}
+	}
+	for i := 0; i < len(pending); i++ {
+		visit(pending[i])
+	}
+	return sheets
+}
+
+// accept reports what esbuild had to say of some CSS, and whether there is any.
+func (b *bundle) accept(css api.TransformResult) bool {
+	if b == b.bundles[0] { // the others would say the same
+		b.warn(css.Warnings...)
+	}
+	return !b.fail(messages.Error(css.Errors)) && len(css.Code) > 0
+}
+
+func (r *rendering) addChunkSheets() {
+	results := make([]api.TransformResult, len(r.chunks))
+	var workers sync.WaitGroup
+	for i, c := range r.chunks {
+		if c.sheets = r.sheetsOf(c); len(c.sheets) > 0 {
+			workers.Go(func() { results[i] = r.joinSheets(c.sheets) })
+		}
+	}
+	workers.Wait()
+	for i, c := range r.chunks {
+		isInput := c.input != nil && c.input.isStyle()
+		if !r.accept(results[i]) && !isInput {
 			continue
 		}
-		file := o.addAsset(&asset.Asset{Name: g.name + ".css", Contents: string(g.css.Code), Compiled: true})
-		for i, r := range roots {
-			if _, owns := slices.BinarySearch(g.owners, i); o.Config.SingleCSS && r.isEntry || !o.Config.SingleCSS && owns {
-				r.sheets = append(r.sheets, file)
-			}
+		if r.options.Format == "iife" || r.options.Format == "umd" {
+			r.injectSheet(c, string(results[i].Code))
+			continue
 		}
+		sheet := &asset.Asset{Name: c.Name + ".css", Contents: string(results[i].Code), Compiled: true}
+		if c.Entry != nil && !isInput {
+			sheet.Name = path.Base(sheet.Name)
+		}
+		if c.Facade != nil {
+			sheet.Source = r.sourceOf(c.Facade)
+		}
+		file, assets := r.addAsset(sheet)
+		c.css, c.assets = []string{file}, append(c.assets, assets...)
 	}
 }
 
-// liveSheets returns the sheets whose imports survived tree shaking, less the scoped ones whose component did not.
-func (o *output) liveSheets(chunks []*chunk) map[string]bool {
-	const prefix = "data-v-"
-	scopes := map[string]bool{}
-	for _, c := range chunks {
-		for part := range strings.SplitSeq(c.code, prefix) {
-			if end := strings.IndexAny(part, "\"'`"); end >= 0 {
-				scopes[part[:end]] = true
-			}
-		}
+// sourceOf returns the file that a module was made from, or "".
+func (r *rendering) sourceOf(m *link.Module) string {
+	file, _, _ := strings.Cut(r.idOf(m), "?")
+	if file = filepath.FromSlash(file); filepath.IsAbs(file) {
+		return file
 	}
-	live := map[string]bool{}
-	for _, c := range chunks {
-		for _, marker := range c.markers {
-			sheet, _ := o.Sheet(marker.ID)
-			live[marker.ID] = sheet.Scope == "" || scopes[sheet.Scope]
-		}
-	}
-	return live
+	return ""
 }
 
-// rootsOf follows the static imports of each entry and lazy chunk. Without a graph there is one chunk.
-func rootsOf(chunks []*chunk, graph *metafile.Graph, splitting bool) []*root {
-	if graph == nil {
-		only := &root{chunk: chunks[0]}
-		for _, marker := range only.markers {
-			only.sheetIDs = append(only.sheetIDs, marker.ID)
-		}
-		return []*root{only}
-	}
-	var roots []*root
-	byModule := map[string]*root{}
-	for _, c := range chunks {
-		if c.module != "" {
-			byModule[c.module] = &root{chunk: c}
-			roots = append(roots, byModule[c.module])
-		}
-	}
-
-	// Entries come first. Lazy chunks stop at the modules that every entry has, which keeps the walks short.
-	var everywhere map[string]bool
-	for _, r := range roots {
-		seen := map[string]bool{}
-		var visit func(module string)
-		visit = func(module string) {
-			if seen[module] || !r.isEntry && everywhere[module] {
-				return
-			}
-			seen[module] = true
-			for _, imported := range graph.Inputs[module].Imports {
-				switch {
-				case imported.External:
-					for marker := range placeholder.In(imported.Path) {
-						r.sheetIDs = append(r.sheetIDs, marker.ID)
-					}
-				case !imported.IsLazy() || !splitting:
-					visit(imported.Path)
-				case byModule[imported.Path] != nil:
-					byModule[imported.Path].importers = append(byModule[imported.Path].importers, r)
-				}
-			}
-		}
-		visit(r.module)
-		if r.isEntry {
-			r.loaded = map[string]bool{}
-			everywhere = intersect(everywhere, seen)
-		}
-	}
-	findLoaded(roots)
-	return roots
-}
-
-// findLoaded narrows each lazy root's loaded sheets to those that all of its importers have, until nothing changes.
-func findLoaded(roots []*root) {
-	for changed := true; changed; {
-		changed = false
-		after := map[*root]map[string]bool{}
-		for _, r := range roots {
-			var loaded map[string]bool
-			for _, importer := range r.importers {
-				if importer.loaded == nil {
-					continue
-				}
-				if after[importer] == nil {
-					after[importer] = maps.Clone(importer.loaded)
-					for _, id := range importer.sheetIDs {
-						after[importer][id] = true
-					}
-				}
-				loaded = intersect(loaded, after[importer])
-			}
-			if !r.isEntry && loaded != nil && (r.loaded == nil || len(loaded) < len(r.loaded)) {
-				r.loaded, changed = loaded, true
-			}
-		}
+// injectSheet makes a classic script add its CSS to the page itself.
+func (r *rendering) injectSheet(c *chunk, css string) {
+	css, _ = r.fillURLs(css, "index.html")
+	code := `document.head.appendChild(document.createElement("style")).textContent=` + js.Quote(css) + ";"
+	if c.isEdited {
+		c.surround(code, "")
+	} else {
+		c.Intro = lines(c.Intro, code)
 	}
 }
 
-// intersect returns what both sets hold, and changes neither. A nil first set stands for everything.
-func intersect(a, b map[string]bool) map[string]bool {
-	if a == nil {
-		return b
+func (r *rendering) addSingleSheet() {
+	entries := slices.DeleteFunc(slices.Clone(r.layout.Chunks), func(c *link.Chunk) bool { return c.Entry == nil })
+	sheets := r.allSheets(entries)
+	css := r.joinSheets(sheets)
+	if !r.accept(css) {
+		return
 	}
-	both := map[string]bool{}
-	for key := range a {
-		if b[key] {
-			both[key] = true
+	file, assets := r.addAsset(&asset.Asset{Name: r.Config.SingleCSSName(), Contents: string(css.Code), Compiled: true})
+	r.manifest["style.css"] = ManifestEntry{File: file, Src: "style.css"}
+	for _, entry := range entries {
+		c := r.chunkOf[entry]
+		c.css, c.sheets, c.assets = []string{file}, sheets, append(c.assets, assets...)
+	}
+}
+
+// addEntrySheet writes all of an entry's CSS beside it, under its name.
+func (r *rendering) addEntrySheet(entry *chunk) {
+	sheets := r.allSheets([]*link.Chunk{entry.Chunk})
+	build := &r.Config.Esbuild
+	pattern := asset.Stem(r.options.EntryNames) + cmp.Or(build.OutExtension[".css"], ".css")
+	if entry.input.isStyle() && build.Outfile != "" {
+		pattern = r.options.EntryNames
+	}
+	fields := asset.FieldsOf(".css", placeholder.Digest())
+	fields.Dir, fields.Name = entry.input.dir, entry.Name
+	host := fields.Fill(pattern)
+	var css string
+	var sourceMap *sourcemap.Map
+	if build.Sourcemap != api.SourceMapNone {
+		css, sourceMap = r.joinMappedSheets(sheets, host)
+	} else if joined := r.joinSheets(sheets); r.accept(joined) {
+		css, _ = r.fillURLs(string(joined.Code), host)
+	}
+	if css == "" && !entry.input.isStyle() {
+		return
+	}
+	fields.Hash = asset.FieldsOf("", placeholder.Digest(css)).Hash
+	file := &outputFile{File: File{Path: r.claim(fields.Fill(pattern))}, name: entry.Name + ".css"}
+	entry.css, entry.sheets = []string{file.Path}, sheets
+	r.files = append(append(r.files, file), r.finishFile(file, css, sourceMap)...)
+}
+
+// joinMappedSheets is joinSheets with a source map. Each sheet is finished apart, since each has a map of its own.
+func (r *rendering) joinMappedSheets(sheets []*pipeline.Sheet, host string) (string, *sourcemap.Map) {
+	var imports, text strings.Builder
+	for _, sheet := range sheets {
+		imports.WriteString(sheet.Imports)
+	}
+	text.WriteString(lines(r.Config.Esbuild.Banner["css"], imports.String(), ""))
+	if text.Len() > 0 {
+		text.WriteByte('\n')
+	}
+	joined := &sourcemap.Map{}
+	line := strings.Count(text.String(), "\n")
+	for _, sheet := range sheets {
+		css := sheet.CSS
+		if sheet.Mapped != nil && sheet.Imports == "" {
+			css = *sheet.Mapped
 		}
+		css, _ = r.fillURLs(css, host)
+		result := r.Config.FinishMappedCSS(css, sheet.File.Name)
+		if !r.accept(result) {
+			continue
+		}
+		own, err := sourcemap.Decode(result.Map)
+		if r.fail(err) {
+			break
+		}
+		for _, segment := range own.Segments {
+			if segment.GeneratedLine += int32(line); segment.Source != sourcemap.Unmapped {
+				segment.Source += int32(len(joined.Sources))
+			}
+			segment.Name = sourcemap.Unmapped
+			joined.Segments = append(joined.Segments, segment)
+		}
+		for _, source := range own.Sources {
+			if source.Name = strings.TrimPrefix(source.Name, "file://"); !filepath.IsAbs(source.Name) {
+				source.Name = filepath.Join(filepath.Dir(sheet.File.Name), source.Name)
+			}
+			joined.Sources = append(joined.Sources, source)
+		}
+		text.Write(result.Code)
+		line += bytes.Count(result.Code, []byte("\n"))
 	}
-	return both
+	return text.String() + r.Config.Esbuild.Footer["css"], joined
 }
 
 // joinSheets makes one file of sheets. Imports of other sites' sheets go first, where browsers heed them.
-func (o *output) joinSheets(sheets []*pipeline.Sheet) api.TransformResult {
+func (b *bundle) joinSheets(sheets []*pipeline.Sheet) api.TransformResult {
 	var text strings.Builder
 	for _, sheet := range sheets {
 		text.WriteString(sheet.Imports)
@@ -214,7 +264,7 @@ func (o *output) joinSheets(sheets []*pipeline.Sheet) api.TransformResult {
 		text.WriteString(sheet.CSS)
 		text.WriteByte('\n')
 	}
-	result := o.Config.FinishCSS(text.String(), "")
+	result := b.Config.FinishCSS(text.String(), "")
 	locate := func(message api.Message) (inPackage bool) {
 		at := message.Location
 		if at == nil {
@@ -225,7 +275,7 @@ func (o *output) joinSheets(sheets []*pipeline.Sheet) api.TransformResult {
 			i = max(i-1, 0)
 		}
 		at.File, at.Line = sheets[i].File.Name, max(at.Line-firstLines[i], 0)+sheets[i].File.Position(sheets[i].Offset).Line
-		return o.Config.Resolve.InPackage(at.File)
+		return b.Config.Resolve.InPackage(at.File)
 	}
 	result.Warnings = slices.DeleteFunc(result.Warnings, locate)
 	for _, message := range result.Errors {

@@ -3,6 +3,8 @@ package output
 import (
 	"bytes"
 	"context"
+	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/esvue/esvue/internal/build/dist"
 	"github.com/esvue/esvue/internal/build/page"
+	"github.com/esvue/esvue/internal/paths"
 )
 
 // Text that tells a built page, a manifest and a metafile from what people write.
@@ -21,57 +24,97 @@ const (
 )
 
 // copiesPublic reports whether the output takes in the public folder.
-func (o *output) copiesPublic() bool {
-	return o.Config.PublicDir != "" && !o.Config.NoCopyPublic && !o.Config.BuildsEntries()
+func (b *builder) copiesPublic() bool {
+	return b.Config.PublicDir != "" && !b.Config.NoCopyPublic && !b.Config.BuildsEntries()
+}
+
+// A folder is the files of the outputs that lie in one.
+type folder struct {
+	dir   string
+	files map[string]File // by path; of two outputs' files, the later stays
+}
+
+// gather sorts the bundles' files into folders, with those of the public folder, and lists them in the result.
+func (b *builder) gather() ([]*folder, error) {
+	var folders []*folder
+	for _, made := range b.bundles {
+		dir := made.options.Dir
+		for _, other := range b.bundles {
+			if paths.Within(other.options.Dir, dir) {
+				dir = other.options.Dir
+			}
+		}
+		at := slices.IndexFunc(folders, func(f *folder) bool { return f.dir == dir })
+		if at < 0 {
+			at, folders = len(folders), append(folders, &folder{dir, map[string]File{}})
+		}
+		prefix := paths.Relative(dir, made.options.Dir)
+		for _, file := range made.files {
+			placed := file.File
+			placed.Path = path.Join(prefix, file.Path)
+			folders[at].files[placed.Path] = placed
+		}
+	}
+	for _, f := range folders {
+		if err := b.addPublicFiles(f); err != nil {
+			return nil, err
+		}
+		prefix := paths.Relative(b.Config.Outdir, f.dir)
+		for _, file := range f.files {
+			file.Path = path.Join(prefix, file.Path)
+			b.result.Files = append(b.result.Files, file)
+		}
+	}
+	slices.SortFunc(b.result.Files, func(x, y File) int { return strings.Compare(x.Path, y.Path) })
+	return folders, nil
 }
 
 // addPublicFiles adds the files of the public folder whose paths the build has not taken.
-func (o *output) addPublicFiles(result *Result) error {
-	if !o.copiesPublic() {
+func (b *builder) addPublicFiles(f *folder) error {
+	if !b.copiesPublic() {
 		return nil
 	}
-	public, err := dist.ReadPublic(o.Config.PublicDir, o.Config.Outdir)
-	o.Watch(nil, public.Dirs)
-	taken := map[string]bool{}
-	for _, file := range result.Files {
-		taken[file.Path] = true
-	}
+	public, err := dist.ReadPublic(b.Config.PublicDir, f.dir)
+	b.Watch(nil, public.Dirs)
 	for _, file := range public.Files {
-		if !taken[file.Path] {
-			result.Files = append(result.Files, File{Path: file.Path, Source: file.Source, Public: true})
+		if _, isTaken := f.files[file.Path]; !isTaken {
+			f.files[file.Path] = File{Path: file.Path, Source: file.Source, Public: true}
 		}
 	}
 	if len(public.Withheld) > 0 {
-		text := "private files of the public folder are left out of the output: " + strings.Join(public.Withheld, ", ")
-		result.Warnings = append(result.Warnings, api.Message{Text: text})
+		b.warn(api.Message{Text: "private files of the public folder are left out of the output: " + strings.Join(public.Withheld, ", ")})
 	}
 	return err
 }
 
-// write puts a result's files in Outdir, and its metafile where the options say.
-func (o *output) write(ctx context.Context, result *Result) error {
-	c := o.Config
-	read, _ := o.Watched()
-	project := dist.Project{Root: c.Root, Inputs: slices.Concat(read, c.Files, o.ConfigFiles())}
-	if !o.Config.BuildsEntries() {
+// write puts the files in their folders, and the metafile where the options say.
+func (b *builder) write(ctx context.Context, folders []*folder) error {
+	c := b.Config
+	read, _ := b.Watched()
+	project := dist.Project{Root: c.Root, Inputs: slices.Concat(read, c.Files, b.ConfigFiles())}
+	if !b.Config.BuildsEntries() {
 		project.PublicDir = c.PublicDir
 	}
-	outputs := []dist.Output{o.outputOf(result.Files)}
+	var outputs []dist.Output
+	for _, f := range folders {
+		outputs = append(outputs, b.outputOf(f))
+	}
 	if c.Metafile != "" {
 		name := c.Absolute(c.Metafile)
-		file := dist.File{Path: filepath.Base(name), Contents: []byte(result.Metafile), Signature: metafileSignature}
+		file := dist.File{Path: filepath.Base(name), Contents: []byte(b.result.Metafile), Signature: metafileSignature}
 		outputs = append(outputs, dist.Output{Dir: filepath.Dir(name), Files: []dist.File{file}, KeepStale: true, AmongSources: true})
 	}
 	return dist.Write(ctx, project, outputs...)
 }
 
-func (o *output) outputOf(files []File) dist.Output {
-	c := o.Config
-	output := dist.Output{Dir: c.Outdir, KeepStale: c.KeepOutdir || o.Config.BuildsEntries(), AmongSources: c.Esbuild.Outfile != ""}
+func (b *builder) outputOf(f *folder) dist.Output {
+	c := b.Config
+	output := dist.Output{Dir: f.dir, KeepStale: c.KeepOutdir || b.Config.BuildsEntries(), AmongSources: c.Esbuild.Outfile != ""}
 	// A dist that is a link may lead anywhere, so only the project's own counts.
-	isDefault := c.Outdir == c.Absolute("dist") && o.Files().Disk.RealPath(c.Outdir) == c.Outdir
-	output.Dedicated = isDefault || c.EmptyOutdir && !output.AmongSources
-	for _, file := range files {
+	isDefault := f.dir == c.Absolute("dist") && b.Files().Disk.RealPath(f.dir) == f.dir
+	output.Dedicated = isDefault || c.EmptyOutdir && !output.AmongSources && (f.dir == c.Outdir || paths.Within(c.Root, f.dir))
+	for _, name := range slices.Sorted(maps.Keys(f.files)) {
+		file := f.files[name]
 		written := dist.File{Path: file.Path, Contents: file.Contents, Source: file.Source}
 		switch {
 		case file.Path == c.Manifest:

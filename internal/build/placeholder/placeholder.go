@@ -26,7 +26,8 @@ const (
 	Call     Mark = 'x' // followed by "()": an expression for an asset's URL, in a script
 	Sheet    Mark = 's' // the path of an external import, which shows that a sheet is in use
 	Variable Mark = 'v' // a variable with a definition's value
-	Chunk    Mark = 'c' // esbuild's public path, which precedes the name of a chunk
+	Emitted  Mark = 'e' // as Call, for a file that a plugin has emitted; the id is its number
+	Preload  Mark = 'p' // while plugins work on a chunk, the list of what one of its dynamic imports preloads
 )
 
 // New returns the placeholder for an id, of which it takes the start.

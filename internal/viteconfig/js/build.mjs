@@ -3,75 +3,80 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { keep } from '../../node/js/handles.mjs'
 import { refuse, refuseOthers } from './allowed.mjs'
-import { assetOf, session } from './context.mjs'
-import { isRecord, listOf, normalizePath, words } from './values.mjs'
+import { session } from './context.mjs'
+import { checkOutput, describeOutput, inputOf } from './outputs.mjs'
+import { isRecord, keepFunction, listOf, normalizePath, patternOf, words } from './values.mjs'
 
 /** @typedef {import('./config.mjs').Report} Report */
 
 /** @param {any} config @param {Report} report */
-export function checkBuild({ build }, report) {
-  const { output: outputs, ...bundler } = build.rollupOptions
-  const [output = {}, ...further] = listOf(outputs)
-  refuse(report, {
-    'build.lib': build.lib,
-    'build.ssr': typeof build.ssr === 'string',
-    'build.ssrManifest': build.ssrManifest,
-    'build.write: false': !build.write,
-    'build.license': build.license,
-    'build.rollupOptions.transform.inject': bundler.transform?.inject,
-    'more than one build.rollupOptions.output': further,
-    [`build.rollupOptions.output.format "${output.format}"`]: !['es', 'esm', 'module', undefined].includes(output.format),
-  })
-  refuseOthers(report, 'build.rollupOptions', bundler, `input external plugins treeshake transform onwarn onLog logLevel checks cache perf
-    watch maxParallelFileOps preserveEntrySignatures strictDeprecations makeAbsoluteExternalsRelative experimental optimization devtools`)
-  const chunking = words('manualChunks advancedChunks codeSplitting experimentalMinChunkSize').filter(name => output[name])
-  if (chunking.length) report.warnings.push(`${chunking[0]} is not applied: esbuild splits the same code into chunks of its own choice`)
-  refuseOthers(report, 'build.rollupOptions.output', output, `${chunking.join(' ')} dir format entryFileNames chunkFileNames assetFileNames
-    inlineDynamicImports minify keepNames legalComments comments sourcemap sourcemapExcludeSources sourcemapIgnoreList sanitizeFileName
-    hashCharacters globals name exports compact generatedCode hoistTransitiveImports minifyInternalExports strictExecutionOrder interop
-    ${words('banner footer intro outro').filter(name => typeof output[name] === 'string').join(' ')}`)
+export function checkBuild({ build, worker }, report) {
+  const applied = `outDir emptyOutDir write assetsDir assetsInlineLimit copyPublicDir cssCodeSplit cssMinify cssTarget minify terserOptions sourcemap
+    target manifest ssrManifest license lib ssr ssrEmitAssets emitAssets modulePreload rollupOptions rolldownOptions`
+  const noEffect = 'reportCompressedSize chunkSizeWarningLimit watch commonjsOptions dynamicImportVarsOptions polyfillModulePreload createEnvironment'
+  const unknown = Object.keys(build).filter(name => !words(`${applied} ${noEffect} chunkImportMap`).includes(name))
+  report.warnings.push(...unknown.map(name => `build.${name} is no setting of Vite 8, and has no effect`))
+  refuse(report, { 'build.chunkImportMap': build.chunkImportMap, 'build.rollupOptions.transform.inject': build.rollupOptions.transform?.inject })
+  refuseOthers(report, 'build.lib', build.lib, 'entry name formats fileName cssFileName')
+  const harmless = `onwarn onLog logLevel checks cache perf watch maxParallelFileOps strictDeprecations makeAbsoluteExternalsRelative experimental
+    optimization devtools`
+  refuseOthers(report, 'build.rollupOptions', build.rollupOptions, `input output external plugins treeshake transform preserveEntrySignatures ${harmless}`)
+  refuseOthers(report, 'worker.rollupOptions', worker.rollupOptions, `output plugins ${harmless}`)
+  for (const output of session.outputs) checkOutput(output, report)
 }
 
-/** @param {any} config */
-export function buildOf(config) {
-  const { build, root, experimental } = config
-  const { input = config.input, output: outputs } = build.rollupOptions
-  const [output = {}] = listOf(outputs)
-  /** @param {unknown} names */
-  const namesOf = names => (typeof names === 'function' ? { choose: keep(chooserOf(names, root)) } : { pattern: names })
+/** @param {any} config @param {boolean} entries Whether the caller names what to build, and in which form. */
+export function buildOf(config, entries) {
+  const { build, experimental } = config
   /** @param {string} file @param {object} host */
   function builtURL(file, host) {
     const way = experimental.renderBuiltUrl(file, host)
     return typeof way === 'string' ? { url: way } : way
   }
-  const limit = build.assetsInlineLimit
+  /** @param {unknown} setting @param {string} usual */
+  const fileOf = (setting, usual) => (setting === true ? usual : setting || '')
+  const { assetsInlineLimit: limit, lib, license } = build
+  const input = inputOf(config)
   const inputs = isRecord(input) ? Object.entries(input) : listOf(input).map(file => ['', file])
+  const { name, fileName, cssFileName } = lib || {}
   return {
-    inputs: inputs.map(([name, file]) => ({ name, path: file })),
-    outDir: outDirOf(config),
+    inputs: inputs.map(([key, file]) => ({ name: key, path: file })),
+    outDir: outDirOf(),
     assetsDir: build.assetsDir || '.',
     keepOutDir: build.emptyOutDir === false,
-    moduleWorkers: config.worker.format === 'es',
+    noWrite: !build.write,
     skipPublicDir: !build.copyPublicDir,
     inlineLimit: typeof limit === 'function' ? 4096 : Math.min(Math.ceil(Number(limit)) || 0, 2 ** 31 - 1),
     inline: typeof limit === 'function' ? keep((/** @type {string} */ file) => limit(file, fs.readFileSync(file))) : 0,
-    manifest: build.manifest === true ? '.vite/manifest.json' : build.manifest || '',
+    manifest: fileOf(build.manifest, '.vite/manifest.json'),
+    ssrManifest: fileOf(build.ssrManifest, '.vite/ssr-manifest.json'),
+    license: fileOf(license && (license.fileName ?? true), '.vite/license.md'),
     singleCSS: !build.cssCodeSplit,
     noModulePreload: !build.modulePreload,
-    entryNames: namesOf(output.entryFileNames),
-    chunkNames: namesOf(output.chunkFileNames),
-    assetNames: namesOf(output.assetFileNames),
+    preloads: keepFunction(build.modulePreload?.resolveDependencies),
     builtURL: experimental.renderBuiltUrl ? keep(builtURL) : 0,
+    signature: String(build.rollupOptions.preserveEntrySignatures ?? ''),
+    library: lib && !entries ? { name, cssFileName, fileName: typeof fileName === 'string' ? fileName : '', namedEntries: typeof input !== 'string' } : null,
+    ssr: session.ssr ? ssrOf(config) : null,
+    outputs: session.outputs.map(describeOutput),
   }
 }
 
-/** Adapts a function that chooses file names to what Go knows of a file. @param {Function} choose @param {string} root */
-const chooserOf = (choose, root) => (/** @type {string} */ kind, /** @type {string} */ name, /** @type {string} */ source) =>
-  choose(
-    kind === 'asset'
-      ? assetOf('', '', name, source && normalizePath(path.relative(root, source)))
-      : { type: 'chunk', name, isEntry: kind === 'entry', isDynamicEntry: kind === 'chunk' && Boolean(source), facadeModuleId: source || null, moduleIds: source ? [source] : [], exports: [] },
-  )
+/** @param {any} config */
+function ssrOf({ ssr, resolve, build }) {
+  const isWebWorker = ssr.target === 'webworker'
+  /** Gives true as it is, and joins lists. @param {unknown[]} settings */
+  const joined = (...settings) => settings.includes(true) || settings.flatMap(setting => listOf(setting || null))
+  const [external, noExternal] = [joined(ssr.external, resolve.external), joined(ssr.noExternal ?? isWebWorker, resolve.noExternal)]
+  const isText = (/** @type {unknown} */ pattern) => typeof pattern === 'string'
+  return {
+    external: external === true ? ['*'] : external,
+    noExternal: noExternal === true ? ['*'] : noExternal.filter(isText),
+    noExternalPatterns: noExternal === true ? [] : noExternal.filter(pattern => !isText(pattern)).map(patternOf),
+    webWorker: isWebWorker,
+    emitAssets: Boolean(build.emitAssets ?? build.ssrEmitAssets),
+  }
+}
 
 /** The targets that are not names for the default. @param {any} target */
 const targetsOf = target => listOf(target).filter(name => name && name !== 'modules' && name !== 'baseline-widely-available')
@@ -84,17 +89,16 @@ export function sheetFlags({ cssMinify, cssTarget }) {
 
 /** @param {any} build */
 export function buildFlags({ minify, sourcemap, target, terserOptions, rollupOptions }) {
-  const [output = {}] = listOf(rollupOptions.output)
+  const [output] = session.outputs
   const terser = minify === 'terser' ? terserOptions : undefined
   const compress = terser?.compress || output.minify?.compress || {}
   const targets = String(target) === String(session.defaultTargets) ? [] : targetsOf(target)
-  /** @param {unknown[]} parts */
-  const joined = (...parts) => parts.filter(part => typeof part === 'string').join('\n')
-  const [banner, footer] = [joined(output.banner, output.intro), joined(output.outro, output.footer)]
+  const legal = output.legalComments ? output.legalComments !== 'none' : (output.comments?.legal ?? output.comments)
   /** @type {Record<string, string>} */
   const maps = { true: 'linked', inline: 'inline', hidden: 'external' }
   return [
-    (!minify || output.minify === false) && '--minify=false',
+    minify && minify !== 'false' ? session.ssr && '--minify' : '--minify=false',
+    typeof legal === 'boolean' && `--legal-comments=${legal ? 'inline' : 'none'}`,
     (sourcemap || output.sourcemap) && `--sourcemap=${maps[sourcemap || output.sourcemap]}`,
     output.sourcemapExcludeSources && '--sources-content=false',
     // Whatever the target, the output is ES modules that load each other.
@@ -104,23 +108,22 @@ export function buildFlags({ minify, sourcemap, target, terserOptions, rollupOpt
     (compress.drop_console === true || compress.dropConsole) && '--drop:console',
     (compress.drop_debugger || compress.dropDebugger) && '--drop:debugger',
     ...(Array.isArray(compress.drop_console) ? compress.drop_console.map((/** @type {string} */ name) => `--pure:console.${name}`) : []),
-    ...listOf(compress.pure_funcs).map(name => `--pure:${name}`),
+    ...[...listOf(compress.pure_funcs), ...listOf(rollupOptions.treeshake?.manualPureFunctions)].map(name => `--pure:${name}`),
     (output.keepNames || terser?.keep_fnames || terser?.keep_classnames) && '--keep-names',
     rollupOptions.treeshake === false && '--tree-shaking=false',
-    (output.inlineDynamicImports || output.codeSplitting === false) && '--splitting=false',
-    banner && `--banner:js=${banner}`,
-    footer && `--footer:js=${footer}`,
+    rollupOptions.treeshake?.annotations === false && '--ignore-annotations',
   ].filter(Boolean)
 }
 
-/** @param {any} config */
-function outDirOf({ root, build }) {
-  return path.resolve(root, listOf(build.rollupOptions.output)[0]?.dir ?? build.outDir)
+/** The first output's folder, or one of the others that holds it. */
+function outDirOf() {
+  const folders = session.outputs.map(({ dir }) => path.resolve(session.config.root, dir))
+  return folders.find(folder => folders[0].startsWith(folder + path.sep)) ?? folders[0]
 }
 
 /** Whether the config gives its output folder up to be emptied. The default folder is left for Go to judge. @param {any} config */
 export function emptiesOutDir(config) {
-  const inside = normalizePath(path.relative(config.root, outDirOf(config)))
+  const inside = normalizePath(path.relative(config.root, outDirOf()))
   const isOutside = inside.split('/')[0] === '..' || path.isAbsolute(inside)
   return Boolean(config.build.emptyOutDir ?? (inside !== 'dist' && !isOutside))
 }

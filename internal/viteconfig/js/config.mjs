@@ -5,6 +5,7 @@ import path from 'node:path'
 import { keep } from '../../node/js/handles.mjs'
 import { runProgram } from '../../node/js/load.mjs'
 import { Call, session } from './context.mjs'
+import { listOutputs, settleInputOptions, settleOutputOptions } from './outputs.mjs'
 import { checkHooks, choose, describe, flatten, forEnvironment, hooksOf, listHooks } from './plugins.mjs'
 import { bundlerOptions, withDefaults } from './resolved.mjs'
 import { settingsOf } from './settings.mjs'
@@ -20,7 +21,7 @@ import { withNodeTransforms } from './vue.mjs'
  * @property {boolean} serve
  * @property {boolean} ssr
  * @property {string} mode
- * @property {{ base?: string, outDir?: string, publicDir?: string, sourcemap?: boolean, entries?: boolean }} overrides
+ * @property {{ base?: string, outDir?: string, publicDir?: string, sourcemap?: boolean, entries?: boolean, lib?: object }} overrides
  * @property {string[]} skip
  * @property {string[]} defaultTargets
  */
@@ -41,12 +42,13 @@ export async function load(request, go) {
     let config = await (typeof exported === 'function' ? exported(env) : exported)
     if (!isRecord(config)) throw new Error('the config must export an object, or a function that returns one')
     env.mode = request.mode || config.mode || usual
-    const { outDir, sourcemap, entries = false, ...top } = overrides
+    const { outDir, sourcemap, lib, entries = false, ...top } = overrides
     config = merge(config, { ...top, build: merge({}, { outDir, sourcemap: config.build?.sourcemap || sourcemap }) })
+    if (lib) config.build.lib = { ...config.build.lib, ...Object.fromEntries(Object.entries(lib).filter(([, value]) => value != null)) }
 
     const call = new Call(go)
     const chosen = choose(await flatten(config.plugins), config, env, skip)
-    config = await configure(config, chosen, env, call)
+    config = await configure(config, chosen, env, call, !serve && !entries)
     if (!serve) chosen.push(...choose(await flatten(bundlerOptions(config.build).plugins), config, env, skip))
 
     /** @param {string} dir @param {string[]} prefixes */
@@ -63,10 +65,14 @@ export async function load(request, go) {
     /** @type {Report} */
     const report = { warnings: call.warnings.map(({ message }) => message), refusals: [] }
     const plugins = await forEnvironment(withNodeTransforms(resolved.plugins, resolved), call.environment)
+    await settleInputOptions(resolved, plugins, call)
+    session.outputs = listOutputs(entries ? { ...resolved, build: { ...resolved.build, lib: false } } : resolved)
+    if (!serve) plugins.push(...new Set(await flatten(session.outputs.filter(output => !output.isWorker).map(output => output.plugins))))
     const workerPlugins = serve ? [] : await pluginsOfWorkers(resolved, env, skip, call)
     checkHooks([...plugins, ...workerPlugins], serve, report)
     if (report.refusals.length) return report // what such a plugin set in the config would only confuse
     session.hooks = listHooks(plugins, workerPlugins, resolved)
+    if (!serve) await settleOutputOptions(call)
     const hooks = Object.fromEntries(Object.entries(session.hooks).map(([name, list]) => [name, list.map(hook => describe(hook, plugins))]))
     const added = Object.entries(resolved.env).filter(([name, value]) => value !== known[name])
     const variables = Object.fromEntries(added.map(([name, value]) => [`import.meta.env.${name}`, JSON.stringify(value)]))
@@ -74,12 +80,19 @@ export async function load(request, go) {
   })
 }
 
-/** Runs the hooks that change the config. @param {any} config @param {any[]} plugins @param {any} env @param {Call} call */
-async function configure(config, plugins, env, call) {
+/**
+ * Runs the hooks that change the config.
+ * @param {any} config @param {any[]} plugins @param {any} env @param {Call} call
+ * @param {boolean} [mayBeSSR] Whether it is left to the config if the build is for a server.
+ */
+async function configure(config, plugins, env, call, mayBeSSR) {
+  const noticeSSR = () => void (mayBeSSR && config.build?.ssr && (session.ssr = env.isSsrBuild = true))
+  noticeSSR()
   for (const hook of hooksOf(plugins, 'config')) {
     const changes = await call.run(hook, [config, env])
     if (changes && changes !== config) config = merge(config, changes)
   }
+  noticeSSR()
   const { name } = call.environment
   let own = config.environments?.[name] ?? {}
   for (const hook of hooksOf(plugins, 'configEnvironment')) own = merge(own, await call.run(hook, [name, own, env]))

@@ -4,6 +4,8 @@ import { createRequire } from 'node:module'
 import path from 'node:path'
 import { placed, traced } from '../../node/js/load.mjs'
 import { measure } from '../../node/js/timings.mjs'
+import { emitFile, getFileName, setAssetSource } from './emit.mjs'
+import { graphOf, moduleInfoOf } from './graph.mjs'
 
 /**
  * @typedef {import('./plugins.mjs').Hook} Hook
@@ -30,12 +32,21 @@ export const session = {
   /** @type {Record<string, any>} Its environments, by name. */
   environments: {},
 
-  /** @type {Record<string, any>} The output so far, by path. Until it is generated, only emitted assets. */
-  bundle: {},
-  /** @type {string[]} The paths of emitted assets, by reference. */
+  /** @type {import('./outputs.mjs').Output[]} */
+  outputs: [],
+  /** The place of the output that is being made. */
+  output: 0,
+  /** Whether all modules are loaded, and whether the first output has been started. */
+  loaded: false,
+  rendering: false,
+  /** @type {Record<string, any>[]} For each output that has been generated, its files by path. */
+  bundles: [],
+  /** @type {import('./emit.mjs').Emitted[]} By reference. */
   emitted: [],
-  /** @type {Map<string, object> | undefined} Known once the output is generated. */
+  /** @type {Map<string, any> | undefined} See graph.mjs. */
   modules: undefined,
+  /** @type {Map<string, boolean>} What hooks have said of modules' side effects, by id. */
+  sideEffects: new Map(),
   /** @type {Map<string, object>} What hooks have noted on modules, by id. */
   meta: new Map(),
 }
@@ -86,9 +97,7 @@ export class Call {
     function refuse(what) {
       throw new Error(`${what} is not supported. To build without the plugin, pass --skip-plugin=${hook.plugin.name}`)
     }
-    const modules = () => session.modules ?? refuse('listing the modules before buildEnd')
-    /** Until buildEnd, the graph around a module is not known. @param {string} id */
-    const infoOf = id => (session.modules && !session.modules.has(id) ? null : { id, ...session.modules?.get(id), meta: session.meta.get(id) ?? {} })
+    const infoOf = (/** @type {string} */ id) => moduleInfoOf(this, id)
     /** @param {any} problem @param {unknown} position */
     const at = (problem, position) => Object.assign(typeof problem === 'string' ? new Error(problem) : problem, { position })
     return {
@@ -100,13 +109,16 @@ export class Call {
         this.go.call('resolve', { specifier, importer, kind, custom, skip: [...(subject.skip ?? []), ...(skipSelf ? [hook.place] : [])] }),
       addWatchFile: (/** @type {string} */ file) => void this.watch.push(path.resolve(session.config.root, file)),
       getWatchFiles: () => [...this.watch],
-      emitFile: (/** @type {any} */ file) => (file.type === 'asset' && file.source != null ? emit(file) : refuse('this.emitFile for anything but an asset with its source')),
-      getFileName: (/** @type {string} */ reference) => session.emitted[Number(reference)],
+      emitFile: (/** @type {any} */ file) => emitFile(this, file),
+      getFileName: (/** @type {string} */ reference) => getFileName(this, reference),
+      setAssetSource: (/** @type {string} */ reference, /** @type {string} */ source) => setAssetSource(this, reference, source),
       parse,
       getModuleInfo: (/** @type {string} */ id) => infoOf(id),
-      getModuleIds: () => modules().keys(),
-      load: async (/** @type {{ id: string }} */ { id }) => ({ code: await this.go.call('load', id), ...infoOf(id) }),
-      setAssetSource: () => refuse('this.setAssetSource'),
+      getModuleIds: () => (graphOf(this) ?? refuse('listing the modules while they are loading')).keys(),
+      load: async (/** @type {{ id: string }} */ { id }) => {
+        const code = await this.go.call('load', id)
+        return { ...infoOf(id), code }
+      },
       getCombinedSourcemap: () => refuse('this.getCombinedSourcemap'),
       debug() {},
       info: (/** @type {any} */ note) => session.config?.logger.info(`${hook.plugin.name}: ${note.message ?? note}`),
@@ -134,17 +146,6 @@ function problemOf(thrown, hook, { id, code }) {
   const message = `plugin "${hook.plugin.name}", in ${hook.name}: ${thrown?.message ?? thrown}`
   if (at?.line && path.isAbsolute(file)) return placed({ message }, file, Number(at.line), Number(at.column) || 0)
   return traced({ message: file ? `${message} (for ${file.replace('\0', '')})` : message, stack: thrown?.stack })
-}
-
-/** @param {{ name?: string, fileName?: string, originalFileName?: string, source: string | Uint8Array }} asset */
-function emit({ name, fileName, originalFileName, source }) {
-  if (!fileName) {
-    const { name: stem, ext } = path.parse(name ?? 'asset')
-    const { createHash } = process.getBuiltinModule('node:crypto') // slow to load, and seldom needed
-    fileName = path.posix.join(session.config.build.assetsDir, `${stem}-${createHash('sha256').update(source).digest('base64url').slice(0, 8)}${ext}`)
-  }
-  session.bundle[fileName] = assetOf(fileName, source, name, originalFileName)
-  return String(session.emitted.push(fileName) - 1)
 }
 
 /** Gives an ESTree, from the parser that comes with Vue. @param {string} code @param {{ lang?: string, jsx?: boolean }} [options] */

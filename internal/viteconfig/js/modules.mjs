@@ -1,6 +1,6 @@
 // Runs the hooks that resolve, load and transform one module. Go has matched their filters of ids.
-import path from 'node:path'
 import { session } from './context.mjs'
+import { withFileURLs } from './emit.mjs'
 import { listOf, passes } from './values.mjs'
 
 /**
@@ -21,7 +21,8 @@ const hooksIn = ({ list, hooks }) => hooks.map(place => session.hooks[list][plac
 
 /** Keeps what a hook wants others to know of a module. @param {string} id @param {any} result */
 function keepMeta(id, result) {
-  if (result?.meta) session.meta.set(id, { ...session.meta.get(id), ...result.meta })
+  if (result?.meta) session.meta.set(id, Object.assign(session.meta.get(id) ?? {}, result.meta))
+  if (result?.moduleSideEffects != null) session.sideEffects.set(id, Boolean(result.moduleSideEffects))
 }
 
 /** @param {Call} call @param {ResolveCall} args */
@@ -71,16 +72,7 @@ export async function transformWith(call, args) {
 }
 
 /** @param {any} result What a hook returned. @returns {string[]} */
-function mapsOf({ map }) {
+export function mapsOf({ map }) {
   if (typeof map === 'string') return [map]
   return map?.mappings ? [JSON.stringify({ version: 3, sources: [''], names: [], ...map })] : []
-}
-
-/** Fills in the URLs of the files that plugins have emitted. @param {string} code */
-function withFileURLs(code) {
-  const { base, build } = session.config
-  /** @param {string} file */
-  const urlOf = file =>
-    base === './' ? `new globalThis.URL(${JSON.stringify(path.posix.relative(build.assetsDir, file))}, import.meta.url).href` : JSON.stringify(base.replace(/\/?$/, '/') + file)
-  return code.replace(/import\.meta\.ROLL(?:UP|DOWN)_FILE_URL_(\d+)/g, (_, reference) => urlOf(session.emitted[reference]))
 }

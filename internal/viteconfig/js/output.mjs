@@ -6,23 +6,26 @@ import { assetOf, session } from './context.mjs'
 import { normalizePath } from './values.mjs'
 
 /**
- * @typedef {object} File See plugins.go.
+ * @typedef {import('./context.mjs').Call} Call
+ *
+ * @typedef {object} Chunk See render.go. It has more, which plugins get as it is.
+ * @property {string} fileName
+ * @property {string} preliminaryFileName
+ * @property {string[]} moduleIds
+ * @property {number[] | null} sizes Of each module's code, once that is rendered.
+ * @property {string[]} css
+ * @property {string[]} assets
+ *
+ * @typedef {object} File See output.go.
  * @property {string} path
  * @property {string | null} contents In base64.
  * @property {string} name
  * @property {string} source
  * @property {boolean} streamed
  * @property {boolean} isPage
- * @property {boolean} isChunk
- * @property {boolean} isEntry
- * @property {boolean} isDynamicEntry
- * @property {string[]} [imports]
- * @property {string[]} [dynamicImports]
- * @property {string[]} [css]
- * @property {Record<string, number>} [modules]
+ * @property {Chunk} [chunk]
+ * @property {string} [map]
  */
-
-/** @typedef {Record<string, { imports?: string[], dynamicImports?: string[] }>} Modules */
 
 /** The large assets whose source no plugin has set, and so are as on disk. @type {WeakSet<object>} */
 const unchanged = new WeakSet()
@@ -41,52 +44,35 @@ function readOnDemand(asset, file) {
   })
 }
 
-/** @param {File} file */
-export function entryOf({ path: fileName, contents, name, source, streamed, isChunk, isEntry, isDynamicEntry, imports = [], dynamicImports = [], css, modules = {} }) {
-  const bytes = Buffer.from(contents ?? '', 'base64')
-  if (!isChunk) {
-    const original = source && normalizePath(path.relative(session.config.root, source))
-    if (streamed) return readOnDemand(assetOf(fileName, bytes, name, original), source)
-    return assetOf(fileName, /\.(html|css|map|json)$/.test(fileName) && isUtf8(bytes) ? bytes.toString() : bytes, name, original)
-  }
-  /** esbuild says how long each module's part is, but not where it is. @param {number} size */
-  const partOf = size => ({
-    renderedLength: size,
+/** A module's code stays with Go until a plugin asks for it. @param {Call} call @param {Chunk} chunk @returns {any} */
+export function chunkOf({ go }, { sizes, css, assets, ...chunk }) {
+  const { output } = session
+  /** @param {string} id @param {number} place */
+  const moduleOf = (id, place) => ({
+    renderedLength: sizes?.[place] ?? 0,
     renderedExports: [],
     get code() {
-      return ' '.repeat(size)
+      return go.callSync('renderedCode', { output, chunk: chunk.preliminaryFileName, id }) || null
     },
   })
   return {
-    type: 'chunk', fileName, name, isEntry, isDynamicEntry, imports, dynamicImports,
-    code: bytes.toString(),
-    map: null,
-    facadeModuleId: source ? normalizePath(source) : null,
-    exports: [],
-    moduleIds: Object.keys(modules),
-    modules: Object.fromEntries(Object.entries(modules).map(([id, size]) => [id, partOf(size)])),
-    viteMetadata: { importedCss: new Set(css), importedAssets: new Set() },
+    ...chunk,
+    type: 'chunk',
+    modules: Object.fromEntries(chunk.moduleIds.map((id, place) => [id, moduleOf(id, place)])),
+    viteMetadata: { importedCss: new Set(css), importedAssets: new Set(assets) },
   }
 }
 
-/** Gives what this.getModuleInfo returns, by id. @param {Modules} modules @param {File[]} files */
-export function graphOf(modules, files) {
-  /** @type {Map<string, any>} */
-  const graph = new Map()
-  /** @param {string} id */
-  function infoOf(id) {
-    if (!graph.has(id)) {
-      graph.set(id, { id, isEntry: false, isExternal: false, importedIds: [], dynamicallyImportedIds: [], importers: [], dynamicImporters: [], meta: {} })
-    }
-    return graph.get(id)
+/** @param {Call} call @param {File} file */
+export function entryOf(call, { path: fileName, contents, name, source, streamed, chunk, map }) {
+  const bytes = Buffer.from(contents ?? '', 'base64')
+  if (chunk) {
+    const parsed = map ? Object.defineProperty(JSON.parse(map), 'toString', { value: () => map }) : null
+    return { ...chunkOf(call, chunk), code: bytes.toString(), map: parsed, sourcemapFileName: map ? `${fileName}.map` : null }
   }
-  for (const [id, { imports = [], dynamicImports = [] }] of Object.entries(modules)) {
-    Object.assign(infoOf(id), { importedIds: imports, dynamicallyImportedIds: dynamicImports })
-    for (const imported of imports) infoOf(imported).importers.push(id)
-    for (const imported of dynamicImports) infoOf(imported).dynamicImporters.push(id)
-  }
-  for (const { source, isEntry } of files) if (source) infoOf(normalizePath(source)).isEntry ||= isEntry
-  return graph
+  const original = source && normalizePath(path.relative(session.config.root, source))
+  if (streamed) return readOnDemand(assetOf(fileName, bytes, name, original), source)
+  return assetOf(fileName, /\.(html|css|map|json|js)$/.test(fileName) && isUtf8(bytes) ? bytes.toString() : bytes, name, original)
 }
 
 /** @param {File[]} files @param {Record<string, any>} bundle The same, after the plugins. */

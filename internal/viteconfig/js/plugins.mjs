@@ -6,11 +6,11 @@ import { filterOf, isRecord, listOf, words } from './values.mjs'
  * @typedef {{ plugin: Plugin, place: number, name: string, handler: Function, order?: string, filter?: any }} Hook
  */
 
-const bridged = words('buildStart resolveId load transform transformIndexHtml buildEnd generateBundle writeBundle closeBundle')
+const forOutputs = words('outputOptions renderStart banner intro outro footer renderChunk augmentChunkHash generateBundle')
+const forModules = words('resolveId resolveDynamicImport load transform')
+const bridged = [...forModules, ...forOutputs, ...words('buildStart transformIndexHtml moduleParsed buildEnd renderError writeBundle closeBundle')]
 const forViteServer = words('configureServer handleHotUpdate hotUpdate watchChange')
-const refusedAlways = ['options']
-const refusedInBuilds = words(`outputOptions moduleParsed resolveDynamicImport renderStart renderChunk renderDynamicImport
-  resolveFileUrl resolveImportMeta banner footer intro outro buildApp`)
+const refusedInBuilds = words('renderDynamicImport resolveFileUrl resolveImportMeta buildApp')
 
 /** Says whether esvue does a plugin's work itself. A preset from a package may hold the real ones. @param {Plugin} plugin */
 const isReplaced = ({ name = '', isBuiltIn }) => isBuiltIn || name === 'vite:vue' || name.startsWith('@tailwindcss/vite')
@@ -60,6 +60,7 @@ const [PRE, BEFORE_VUE, NORMAL, POST] = [-2, -1, 0, 1]
 
 /** Gives a hook its place among the built-in steps. @param {Hook} hook @param {Plugin[]} plugins */
 function orderOf({ name, plugin, place, order }, plugins) {
+  if (name === 'resolveDynamicImport') return PRE
   if (name === 'transformIndexHtml') return order === 'pre' ? PRE : POST
   const enforced = order ?? plugin.enforce
   if (enforced) return enforced === 'pre' ? PRE : POST
@@ -77,7 +78,7 @@ export function describe(hook, plugins) {
 export function listHooks(plugins, workerPlugins, config) {
   /** @type {Record<string, Hook[]>} */
   const lists = Object.fromEntries(bridged.map(name => [name, hooksOf(plugins, name)]))
-  for (const name of words('resolveId load transform')) lists[`worker.${name}`] = hooksOf(workerPlugins, name)
+  for (const name of [...forModules, ...forOutputs]) lists[`worker.${name}`] = hooksOf(workerPlugins, name)
   if (config.command === 'serve') {
     for (const name of forViteServer) lists[name] = hooksOf(plugins, name)
     const proxies = Object.values(config.server.proxy ?? {}).filter(Boolean)
@@ -101,7 +102,7 @@ export function listHooks(plugins, workerPlugins, config) {
 export function checkHooks(plugins, serve, report) {
   /** @param {string[]} names */
   const having = names => plugins.filter(plugin => !isReplaced(plugin) && names.some(name => plugin[name]))
-  const refused = serve ? refusedAlways : [...refusedAlways, ...refusedInBuilds]
+  const refused = serve ? [] : refusedInBuilds
   for (const plugin of having(refused)) {
     const hooks = refused.filter(name => plugin[name]).join(' and ')
     report.refusals.push(

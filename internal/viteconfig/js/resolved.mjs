@@ -91,7 +91,7 @@ function buildOf(given = {}) {
     write: true, emptyOutDir: null, copyPublicDir: true, manifest: false, license: false, lib: false, ssr: session.ssr, ssrManifest: false,
     modulePreload: true, reportCompressedSize: true, chunkSizeWarningLimit: 500, watch: null, commonjsOptions: {}, dynamicImportVarsOptions: {},
   }
-  const build = filled(defaults, given)
+  const build = filled({ ...defaults, minify: session.ssr ? false : defaults.minify }, given)
   if (build.target == null || build.target === 'baseline-widely-available') build.target = [...session.defaultTargets]
   if (build.modulePreload) build.modulePreload = { polyfill: true, ...build.modulePreload }
   const options = bundlerOptions(given)

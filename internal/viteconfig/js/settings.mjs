@@ -41,7 +41,7 @@ export function settingsOf(config, given, { variables, entries, ownOutDir }, rep
     resolve: resolveOf(config, given),
     styles: stylesOf(config, vue?.options.template, report),
     cssModules: cssModulesOf(config, report),
-    build: { ...buildOf(config), emptyOutDir: ownOutDir && emptiesOutDir(config) },
+    build: { ...buildOf(config, entries), emptyOutDir: ownOutDir && emptiesOutDir(config) },
     server: serve ? serverOf(config, given.server, report) : {},
     vue: vueOf(config, vue, define, report),
     esbuildFlags: [...transformFlags(config, report), ...(serve ? [] : buildFlags(config.build))],
