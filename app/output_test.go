@@ -19,7 +19,7 @@ func TestLazyCSSLoadsOnceAndInOrder(t *testing.T) {
 	options := Options{Root: fixture(t, "lazy")}
 	result := mustBuild(t, options)
 	wantEqual(t, contentsOf(t, result, "assets/index-#.css"), `@import"data:text/css,i{top:0}";p{color:red}p{top:1px}`+"\n")
-	wantEqual(t, contentsOf(t, result, "assets/shared-#.css"), "p{color:#00f;left:2px}\n")
+	wantEqual(t, contentsOf(t, result, "assets/lazy-#.css"), "p{color:#00f;left:2px}\n")
 
 	page := testkit.Open(t, testkit.Serve(t, result.Outdir)+"/")
 	page.Want("window.order?.join()", "first,common")
@@ -85,7 +85,7 @@ func TestManifest(t *testing.T) {
 		},
 		"one.js": {
 			File: "assets/one-#.js", Name: "one", Src: "one.js", IsDynamicEntry: true,
-			Imports: []string{"_shared-#.js", "main.js"}, CSS: []string{"assets/shared-#.css", "assets/one-#.css"},
+			CSS: []string{"assets/lazy-#.css", "assets/one-#.css"}, Assets: []string{"assets/dot-#.png"},
 		},
 		"dot.png": {File: "assets/dot-#.png", Src: "dot.png"},
 	}) {

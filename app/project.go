@@ -76,9 +76,7 @@ func (p *Project) Build() *Result {
 	}
 	p.building.Lock()
 	defer p.building.Unlock()
-	end := p.config.Timer.Phase("build")
 	result := output.Build(p.life, p.pages)
-	end()
 	result.Timings = p.pages.Timings()
 	return result
 }

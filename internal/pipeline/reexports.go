@@ -101,8 +101,11 @@ func (p *Pipeline) parseBarrel(file, code string) *barrel {
 		switch {
 		case isImport && statement.Body != nil:
 			return nil // import attributes
-		case isImport && !p.isPureImport(from, file):
+		case statement.Is(js.ImportDeclaration) && len(statement.List) == 0 && !p.isPureImport(from, file):
 			b.always = append(b.always, "import "+js.Quote(from))
+		case isImport && !p.isPureImport(from, file):
+			// The linker keeps a barrel's bare imports with all that it passes on, and the others only if it is used itself.
+			b.always = append(b.always, "import {} from "+js.Quote(from))
 		}
 		switch {
 		case statement.Is(js.ExportAllDeclaration):

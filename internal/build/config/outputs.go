@@ -126,7 +126,7 @@ func (c *Config) fillNames(output *Output, build *api.BuildOptions) error {
 	output.Fixed.Entries, output.Fixed.Chunks, output.Asks.AssetNames = ownEntries, ownChunks, output.Asks.AssetNames && !ownAssets
 	for _, pattern := range []string{output.EntryNames, output.ChunkNames, output.AssetNames} {
 		if !filepath.IsLocal(strings.ReplaceAll(pattern, ":", "")) {
-			return fmt.Errorf("the pattern for file names %q leads out of the output folder", pattern)
+			return fmt.Errorf("the pattern for file names %q would be outside the output folder", pattern)
 		}
 	}
 	return nil

@@ -232,6 +232,9 @@ func (l *Layout) findOrder(p *plan) {
 		if p.all.has(m) && !p.loaded.has(m) {
 			imported = append(imported, m)
 		}
+		if m.remnant != nil {
+			visit(m.remnant)
+		}
 	}
 	visit(p.start)
 	for index := range p.all.common(seen.complement()) {

@@ -135,7 +135,7 @@ func (found *barrel) readStatements(m *Module, statements []*js.Node) {
 		switch {
 		case n.Kind == js.ImportDeclaration:
 			target := targets[js.StringValue(n.Right)]
-			if len(n.List) == 0 && target != nil {
+			if target != nil && strings.TrimSpace(m.Source()[n.Start:n.Right.Start]) == "import" {
 				found.bare = append(found.bare, target)
 			}
 			for _, specifier := range n.List {

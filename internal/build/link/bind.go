@@ -109,6 +109,7 @@ func (b *binder) declare(p *piece) {
 	m.parts, m.comments = append(m.parts, p.parts...), append(m.comments, p.comments...)
 	m.openEnded = m.openEnded || p.openEnded
 	for _, part := range p.parts {
+		m.evals = m.evals || part.evals
 		for _, index := range part.declares {
 			s := b.symbol(p.names[index])
 			s.mutated = s.mutated || len(s.parts) > 0 || part.kind == partStatement
@@ -355,6 +356,7 @@ func (b *binder) newRoot(target *Module, entry *Entry, nodeInterop bool) *root {
 	}
 	r.needs = &Module{owner: target}
 	switch {
+	case entry != nil && entry.Signature == NoExports, target.isPlainScript():
 	case target.commonJS && entry != nil:
 		r.exports = []export{{"default", b.addValue(values, "exports", target.wrapper.name+"()")}}
 	case target.commonJS:
@@ -372,6 +374,11 @@ func (b *binder) newRoot(target *Module, entry *Entry, nodeInterop bool) *root {
 		r.stars = externalStars(target, map[*Module]bool{})
 	}
 	return r
+}
+
+// isPlainScript reports whether a module is CommonJS only because it has no syntax of ES modules.
+func (m *Module) isPlainScript() bool {
+	return m.commonJS && m.wrapper.parts[0].shape.isPlain
 }
 
 // externalStars returns the externals that a module exports all of.

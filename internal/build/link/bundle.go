@@ -280,7 +280,9 @@ func (b *bundler) setUpFirst(build api.PluginBuild) {
 		b.mutex.Lock()
 		defer b.mutex.Unlock()
 		result := b.kept[number].result
-		result.Warnings = nil
+		if result.Warnings = nil; b.kept[number].target.SideEffects {
+			result.SideEffects = api.SideEffectsTrue
+		}
 		return result, err
 	})
 	build.OnResolve(api.OnResolveOptions{Filter: filter}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
@@ -323,6 +325,7 @@ func (b *bundler) resolveKeeper(importer *Module) api.OnResolveResult {
 func (b *bundler) loadEntries(build api.PluginBuild) api.OnLoadResult {
 	var requests []*request
 	var errors []api.Message
+	var bare strings.Builder
 	for _, entry := range b.entries {
 		if b.resolved[entry] == nil {
 			options := api.ResolveOptions{Kind: api.ResolveEntryPoint, ResolveDir: b.options.Build.AbsWorkingDir, Importer: entry.Importer}
@@ -337,12 +340,18 @@ func (b *bundler) loadEntries(build api.PluginBuild) api.OnLoadResult {
 				errors = append(errors, found.Errors...)
 				continue
 			}
+			found.SideEffects = true
 			b.resolved[entry] = b.record(nil, requestKey{}, resultOf(found))
 		}
-		requests = append(requests, b.resolved[entry])
+		if entry.Signature == NoExports {
+			// To give it a namespace, esbuild would wrap a script that has neither imports nor exports.
+			fmt.Fprintf(&bare, "import \"%d\"\n", b.number(b.resolved[entry]))
+		} else {
+			requests = append(requests, b.resolved[entry])
+		}
 	}
 	// A mention keeps esbuild from giving a variable the name of a global that rendering may add.
-	result := b.keeperOf(append(requests, b.atEntry...), keepFunction+"("+strings.Join(renderedGlobals, ", ")+")")
+	result := b.keeperOf(append(requests, b.atEntry...), bare.String()+keepFunction+"("+strings.Join(renderedGlobals, ", ")+")")
 	result.Errors = errors
 	return result
 }
@@ -396,9 +405,6 @@ func (b *bundler) observe(plugin api.Plugin) api.Plugin {
 				}
 				return b.loaded(args, result), nil
 			})
-		}
-		if b.rerun {
-			build.OnStart = func(func() (api.OnStartResult, error)) {}
 		}
 		plugin.Setup(build)
 	}}

@@ -21,6 +21,7 @@ type piece struct {
 	comments  []string
 	names     []string  // of the top-level symbols and the globals that it mentions
 	symbols   []*symbol // for each name, once bound
+	branches  []branch
 	sites     []*site
 	keeps     []keep
 	externals []externalImport

@@ -153,7 +153,7 @@ func (g *generator) value(m *draft) string {
 
 func (g *generator) writeCommonJS(i int) {
 	m := g.modules[i]
-	m.add(`log("%s starts")`, m.name)
+	m.add(`log("%s starts", typeof exports)`, m.name)
 	for _, j := range m.imports {
 		if other := g.modules[j]; other.commonJS {
 			m.add(`log("%s requires", require("./%s"))`, m.name, other.name)
@@ -222,6 +222,14 @@ func (g *generator) writeExport(m *draft, name string) {
 			change = fmt.Sprintf(`read(() => %s &&= [%[1]s.length + %[1]s[0]]);`, counter)
 		}
 		values := slices.DeleteFunc(slices.Clone(m.locals), func(name string) bool { return name[0] == 'f' })
+		if g.chance(30) {
+			// A flag that is set only if its setter is used, and enough text to be worth moving out of the first page.
+			m.add(`var flag = false, unset; export function flag%s() { return flag = !unset }`, name)
+			m.add(`export function fill%s(e) { if (!flag || e) return unset ? 1 : (flag && e) || "%s".slice(e, 2); else return [flag && !unset] }`, name, strings.Repeat("x", minRemnantSize))
+			if g.racy {
+				m.lines = m.lines[:len(m.lines)-2]
+			}
+		}
 		m.add("export function %s(a = 1) { %s let i = read(() => %s); for (let t of [a]) { const n = (e => ({ e, t }))(i); return `${t} - -` && n } }",
 			name, change, pick(g, append(values, "a")))
 		return

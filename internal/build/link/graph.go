@@ -6,7 +6,7 @@
 //	Load    bundle  runs esbuild, with each import() turned into a marker
 //	        cut     cuts its output into modules, and those into parts (scan, purity)
 //	        bind    ties names to symbols, and finds namespaces, wrappers and roots
-//	        shake   keeps the parts that the roots need
+//	        shake   keeps the parts that the roots need (barrel, fold, thin)
 //	Split   assign  gives each module to a chunk (group, preserve)
 //	        order   defers the modules that loading their chunk would run out of turn
 //	        connect settles each chunk's imports and exports
@@ -108,6 +108,8 @@ type Module struct {
 	commonJS   bool
 	runner     *Module // the helper module that calls the wrapper
 	openEnded  bool    // it has exports that are known only at run time
+	evals      bool    // it calls eval, which can use any of its variables
+	remnant    *Module // see thin.go
 	imported   map[string]*symbol
 	attributes string // an external's "with" clause
 
@@ -158,18 +160,19 @@ func (m *Module) IsCommonJS() bool { return m.commonJS }
 // A part is a top-level statement or one declarator: the unit of shaking.
 type part struct {
 	*piece
-	module     *Module
-	start, end int32
-	kind       partKind
-	keyword    string  // of a declarator
-	declares   []int32 // indexes of the piece's names
-	marks      []mark
-	shape      *shape // nil for the user's own code
-	purity     purity
-	function   *purity // of a call of the function that it declares, if that may be pure
-	awaits     bool
-	evals      bool
-	live       bool
+	module      *Module
+	start, end  int32
+	kind        partKind
+	keyword     string  // of a declarator
+	declares    []int32 // indexes of the piece's names
+	marks       []mark
+	shape       *shape // nil for the user's own code
+	purity      purity
+	function    *purity // of a call of the function that it declares, if that may be pure
+	startsFalsy bool    // see isFlag
+	awaits      bool
+	evals       bool
+	live        bool
 }
 
 type partKind uint8
@@ -192,16 +195,19 @@ type symbol struct {
 	parts    []*part
 	imported string // for an external's symbol: the export's name, or "*"
 	mutated  bool
-	pinned   bool // eval may ask for it by name
+	assigned bool    // by code that is in use
+	watchers []*part // those that were shaken as if it were never assigned
+	pinned   bool    // eval may ask for it by name
 	live     bool
 	added    bool // rendering declares it
 }
 
 // A namespace holds a module's exports, as far as they are known before it runs.
 type namespace struct {
-	symbol  *symbol
-	members []member
-	stars   []*symbol // the namespaces whose members it copies at run time
+	symbol    *symbol
+	isWritten bool // its declaration has been replaced with an object of getters
+	members   []member
+	stars     []*symbol // the namespaces whose members it copies at run time
 }
 
 // A member is an export, with the code for its value: mostly a symbol's name.

@@ -453,6 +453,11 @@ func (r *renderer) writePart(p *part) {
 			if !r.minify {
 				done = at.start
 			}
+		case markCut:
+			r.code(at.cutText())
+			if r.afterBlank = true; mapped {
+				r.tracker.seek(at.end)
+			}
 		case markVerbatim, markRegExp:
 			r.verbatim(p.text, at.start, at.end, mapped)
 			r.afterRegExp = at.kind == markRegExp

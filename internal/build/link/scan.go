@@ -33,6 +33,8 @@ const (
 	markSite                        // value indexes the piece's sites
 	markPlaceholder                 // a call of a placeholder; value indexes the piece's names
 	markImportMeta
+	markBranch // value indexes the piece's branches; gone after shaking
+	markCut    // dead code; see cutText
 )
 
 type markFlags uint8
@@ -57,14 +59,16 @@ type scanner struct {
 	parser js.Parser
 	scopes scopes
 
-	piece     *piece
-	indexes   map[string]int32 // of the piece's names
-	part      *part
-	marks     []mark
-	inScopes  []int32 // for each mark
-	functions int     // how many are open
-	narrowed  *js.Node
-	taken     []string // the exports that are taken from narrowed
+	piece        *piece
+	indexes      map[string]int32 // of the piece's names
+	part         *part
+	marks        []mark
+	inScopes     []int32  // for each mark
+	functions    int      // how many are open
+	logicalDepth int      // see conditionOf
+	listed       *js.Node // the item of a list that is being visited
+	narrowed     *js.Node
+	taken        []string // the exports that are taken from narrowed
 
 	parts    slab.Slab[part]
 	markSlab slab.Slab[mark]
@@ -118,7 +122,8 @@ func (s *scanner) statement(n *js.Node) {
 			} else if declarator.Left.Kind != js.Identifier {
 				kind = partPattern
 			}
-			s.addPart(declarator, kind, js.AppendBindings(nil, declarator)).keyword = n.Text
+			p := s.addPart(declarator, kind, js.AppendBindings(nil, declarator))
+			p.keyword, p.startsFalsy = n.Text, kind != partPattern && startsFalsy(declarator.Right)
 		}
 	case n.Kind == js.FunctionDeclaration:
 		s.addPart(n, partFunction, []*js.Node{n.Left})
@@ -139,6 +144,7 @@ func (s *scanner) addPart(n *js.Node, kind partKind, declared []*js.Node) *part 
 	}
 	s.part, s.marks, s.inScopes = p, s.marks[:0], s.inScopes[:0]
 	s.scopes.reset()
+	s.listed = n
 	s.visit(n)
 	s.finishMarks()
 	p.shape = s.shapeOf(n)
@@ -246,6 +252,9 @@ func (s *scanner) visit(n *js.Node) {
 		s.visit(n.Left)
 	case js.VariableDeclarator, js.ExpressionStatement:
 		s.narrow(n)
+		fallthrough
+	case js.IfStatement, js.ConditionalExpression, js.LogicalExpression:
+		s.branch(n)
 		s.children(n)
 	default:
 		s.scoped(n)
@@ -262,6 +271,7 @@ func (s *scanner) children(n *js.Node) {
 
 func (s *scanner) list(nodes []*js.Node) {
 	for _, n := range nodes {
+		s.listed = n
 		s.visit(n)
 	}
 }

@@ -21,10 +21,11 @@ func shake(g *Graph, b *binder) {
 			m.cycle, m.cycleSize = number, len(cycle)
 		}
 	}
-	for _, r := range slices.Clone(g.roots) {
-		s.markRoot(r, r.entry.Signature != NoExports, nil)
+	s.mark()
+	if len(g.roots) > len(b.bundler.entries) && s.thin() {
+		s.unmark()
+		s.mark()
 	}
-	s.markAsync()
 	s.sortModules()
 	for _, r := range g.roots {
 		s.settleRoot(r)
@@ -34,6 +35,31 @@ func shake(g *Graph, b *binder) {
 	}
 	g.timeCycles()
 	g.pruneChildren()
+}
+
+func (s *shaker) mark() {
+	for _, r := range slices.Clone(s.roots) {
+		s.markRoot(r, r.entry.Signature != NoExports, nil)
+	}
+	s.markAsync()
+}
+
+// unmark forgets what mark has found, but for the assignments, which stay the same.
+func (s *shaker) unmark() {
+	clear(s.edges)
+	for _, m := range s.known {
+		m.reached, m.included, m.used, m.async, m.uses, m.passes, m.waitsFor = false, false, false, false, nil, nil, nil
+		for _, p := range m.parts {
+			p.live = false
+			for _, index := range p.declares {
+				p.symbols[index].live = false
+			}
+		}
+	}
+	for _, r := range s.roots {
+		r.live, r.whole, r.importers, r.needs = false, false, nil, &Module{owner: r.target}
+	}
+	s.roots = s.roots[:len(s.bundler.entries)]
 }
 
 // markRoot keeps a root's side effects, and either all its exports or the named ones.
@@ -113,7 +139,8 @@ func (s *shaker) use(user *Module, used *symbol) {
 	}
 	if !used.live {
 		used.live = true
-		if own := home.namespace; own != nil && own.symbol == used {
+		if own := home.namespace; own != nil && own.symbol == used && !own.isWritten {
+			own.isWritten = true
 			s.redeclare(used, namespaceObject(own.members)).kind = partNamespace
 		}
 		for _, p := range used.parts {
@@ -128,7 +155,10 @@ func (s *shaker) use(user *Module, used *symbol) {
 	if user == home {
 		return
 	}
-	s.markUsed(home)
+	if s.markUsed(home); home == home.owner.remnant {
+		s.markUsed(home.owner)
+		s.depend(home, home.owner)
+	}
 	if isNew := s.depend(user, home); isNew && user.owner != home.owner && home.owner.Namespace != helperNamespace {
 		for _, effect := range s.barrels.between(user.owner, home.owner) {
 			user.passes = append(user.passes, effect)
@@ -156,14 +186,7 @@ func (s *shaker) markPart(p *part) {
 	}
 	p.live = true
 	s.include(p.module)
-	for _, m := range p.marks {
-		switch m.kind {
-		case markName:
-			s.use(p.module, p.symbols[m.value])
-		case markSite:
-			s.markSite(p.module, p.sites[m.value])
-		}
-	}
+	s.markUses(p)
 	if p.evals {
 		for _, other := range p.module.parts {
 			for _, index := range other.declares {
@@ -172,6 +195,31 @@ func (s *shaker) markPart(p *part) {
 			}
 		}
 	}
+}
+
+// markUses follows the marks of a part. It is called again when a flag that hid some of them is assigned.
+func (s *shaker) markUses(p *part) {
+	isFalsy := func(flag *symbol) bool {
+		if flag.isAlwaysFalsy() {
+			flag.watchers = append(flag.watchers, p)
+		}
+		return flag.isAlwaysFalsy()
+	}
+	p.foldedMarks(isFalsy, func(m mark) {
+		switch m.kind {
+		case markName:
+			used := p.symbols[m.value]
+			s.use(p.module, used)
+			if m.flags&isAssigned != 0 && !used.assigned {
+				used.assigned = true
+				for _, watcher := range slices.Compact(used.watchers) {
+					s.markUses(watcher)
+				}
+			}
+		case markSite:
+			s.markSite(p.module, p.sites[m.value])
+		}
+	})
 }
 
 func (s *shaker) markSite(importer *Module, at *site) {
@@ -274,6 +322,9 @@ func (s *shaker) sortModules() {
 		if m.Namespace != helperNamespace {
 			s.Modules = append(s.Modules, m)
 		}
+		if m.remnant != nil {
+			visit(m.remnant)
+		}
 	}
 	for _, m := range s.known {
 		if m.owner.Namespace == helperNamespace {
@@ -294,7 +345,7 @@ func (s *shaker) settleRoot(r *root) {
 		r.stars = nil
 	}
 	// An import() gives the very object that a static import of the namespace does.
-	if own := r.target.namespace; r.entry == nil && r.object == nil && r.whole && own.symbol.live {
+	if own := r.target.namespace; r.entry == nil && r.object == nil && r.whole && own != nil && own.symbol.live {
 		r.object = own.symbol
 		s.use(r.needs, r.object)
 	}
@@ -307,6 +358,11 @@ func (s *shaker) settleModule(m *Module) {
 	m.parts = slices.DeleteFunc(m.parts, func(p *part) bool { return !p.live || p.kind == partUnprintable })
 	for _, p := range m.parts {
 		m.timing = max(m.timing, p.timing())
+		if slices.ContainsFunc(p.marks, func(at mark) bool { return at.kind == markBranch }) {
+			folded := make([]mark, 0, len(p.marks))
+			p.foldedMarks((*symbol).isAlwaysFalsy, func(at mark) { folded = append(folded, at) })
+			p.marks = folded
+		}
 	}
 	m.hasEffects = m.included && (m.timing >= inTurn || m.Style || m.External || m.async)
 	if m.timing == effectful {
@@ -340,7 +396,7 @@ func (g *Graph) pruneChildren() {
 	matters := make([]bool, len(g.all))
 	for _, cycle := range stronglyConnected(g.all, func(m *Module) []*Module { return m.children }) {
 		leads := slices.ContainsFunc(cycle, func(m *Module) bool {
-			return m.included || slices.ContainsFunc(m.children, func(child *Module) bool { return matters[child.index] })
+			return m.included || m.remnant != nil || slices.ContainsFunc(m.children, func(child *Module) bool { return matters[child.index] })
 		})
 		for _, m := range cycle {
 			matters[m.index] = leads

@@ -10,6 +10,7 @@ type shape struct {
 	subject string // the name that the table below calls a
 	source  string // the one that it calls b
 	members []member
+	isPlain bool // a CommonJS wrapper that has no use for exports or module
 }
 
 type shapeKind uint8
@@ -29,7 +30,8 @@ func (s *scanner) shapeOf(n *js.Node) *shape {
 	if n.Kind == js.VariableDeclarator {
 		switch s.helperOf(n.Right) {
 		case "__commonJS":
-			return &shape{kind: shapeCommonJSWrapper, subject: n.Left.Text}
+			body := n.Right.List[0].List[0]
+			return &shape{kind: shapeCommonJSWrapper, subject: n.Left.Text, isPlain: body.Kind == js.ObjectMethod && len(body.List) == 0}
 		case "__esm":
 			return &shape{kind: shapeESMWrapper, subject: n.Left.Text}
 		case "__toESM":

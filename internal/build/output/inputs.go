@@ -169,6 +169,7 @@ func (b *builder) entries() []link.Entry {
 // load loads and shakes the modules, and tells the plugins.
 func (b *builder) load() error {
 	c := b.Config
+	defer c.Timer.Phase("load")()
 	options := link.Options{Build: pipeline.Unwatched(b.pages.BuildOptions()), Entries: b.entries}
 	if !c.Esbuild.Bundle {
 		options.Build.Plugins = slices.Insert(options.Build.Plugins, 0, api.Plugin{Name: "app", Setup: keepImports})

@@ -107,10 +107,8 @@ func (b *builder) build(ctx context.Context) (err error) {
 	if err := b.load(); err != nil {
 		return err
 	}
-	for _, b.current = range b.bundles {
-		if b.current.make(); b.err != nil {
-			return b.err
-		}
+	if err := b.makeBundles(); err != nil {
+		return err
 	}
 	if b.Config.Esbuild.Metafile {
 		b.result.Metafile = b.metafile()
@@ -119,6 +117,7 @@ func (b *builder) build(ctx context.Context) (err error) {
 	if err != nil || b.Config.NoWrite {
 		return err
 	}
+	defer b.Config.Timer.Phase("write")()
 	if err := b.write(ctx, folders); err != nil {
 		return err
 	}
@@ -128,6 +127,16 @@ func (b *builder) build(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+func (b *builder) makeBundles() error {
+	defer b.Config.Timer.Phase("render")()
+	for _, b.current = range b.bundles {
+		if b.current.make(); b.err != nil {
+			break
+		}
+	}
+	return b.err
 }
 
 // fail notes an error, which ends the build after the present output. It reports whether there was one.

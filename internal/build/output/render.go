@@ -104,6 +104,10 @@ func (r *rendering) split(entry int) {
 	r.layout = r.graph.Split(options)
 	for _, linked := range r.layout.Chunks {
 		c := &chunk{Chunk: linked, rendering: r}
+		if strings.HasPrefix(c.Name, link.PlaceholderPrefix) { // it is named after a style sheet
+			file, _, _ := strings.Cut(r.idOf(c.Modules[len(c.Modules)-1]), "?")
+			c.Name = asset.Stem(path.Base(file))
+		}
 		if linked.Entry != nil && !r.options.Worker {
 			c.input = r.inputs[linked.Entry.Number-1]
 		}
