@@ -156,8 +156,8 @@ func TestConfigPlugins(t *testing.T) {
 func TestConfigProblems(t *testing.T) {
 	testkit.Program(t, "node")
 	for config, want := range map[string]string{
-		`{ plugins: [{ name: 'late', resolveFileUrl() {} }] }`:               `"late" uses resolveFileUrl, which esvue does not run. To build without it, pass --skip-plugin=late`,
-		`{ build: { lib: { entry: 'a.js' } } }`:                           "needs a name for its global variable",
+		`{ plugins: [{ name: 'late', resolveFileUrl() {} }] }`:           `"late" uses resolveFileUrl, which esvue does not run. To build without it, pass --skip-plugin=late`,
+		`{ build: { lib: { entry: 'a.js' } } }`:                          "needs a name for its global variable",
 		`{ build: { rollupOptions: { output: { format: 'system' } } } }`: "build.rollupOptions.output.format \"system\" is not supported",
 		`[]`:                     "the config must export an object",
 		"{\n  base: missing.a }": "vite.config.mjs:2:9: missing is not defined",

@@ -70,8 +70,6 @@ type CSSModules struct {
 	ExportGlobals                bool
 }
 
-}
-
 // Vue holds the options of @vitejs/plugin-vue.
 type Vue struct {
 	Components       string  // a regular expression for the files that are components; "" for .vue files
