@@ -53,7 +53,7 @@ func runCompile(args []string, stdout, stderr io.Writer) int {
 		return flags.stop(err, stdout, stderr)
 	}
 
-	prepareHeap(64, 150)
+	prepareHeap(64)
 	failed := false
 	if c.dir, err = os.Getwd(); err == nil {
 		if project := packagejson.NewCache(new(fscache.FS)).In(c.dir); project != nil {

@@ -48,7 +48,7 @@ func runDev(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return flags.stop(err, stdout, stderr)
 	}
 
-	prepareHeap(128, 150)
+	prepareHeap(64)
 	log := newConsole(stderr, api.ColorIfTerminal)
 	opened := context.AfterFunc(ctx, node.Shutdown) // a config may take long to run
 	server, err := devserver.New(devserver.Options{App: options, Log: log, Color: log.color})
