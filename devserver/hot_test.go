@@ -492,9 +492,9 @@ module.exports = text => text.toUpperCase()
 	s.WantText("h1", "X y c")
 	s.edit("src/uses.mjs", "also(text)", "also(shout(text))")
 	s.WantText("h1", "X Y c")
-	s.wantNoReload()
 	s.edit("src/ping.js", "'c'", "'z'")
 	s.WantText("h1", "X Y z")
+	s.wantNoReload()
 }
 
 func TestChangesThatReload(t *testing.T) {

@@ -103,6 +103,8 @@ func (p *plan) takeIn(m *graph.Module) {
 	in := p.tab.ran[m.ID]
 	_, planned := p.swap[m]
 	switch {
+	case !m.IsLinked(): // its file has gone and come back
+		p.rerun(m)
 	case in.Hash == m.Hash:
 		in.Shape = m.Shape
 	case m.Shape == "" || in.Shape != m.Shape:

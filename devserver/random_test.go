@@ -27,6 +27,7 @@ type part struct {
 	folder, name                   string
 	text, constant, value, rules   int
 	scoped, lazy, styled, hasSheet bool
+	shadowed                       bool   // a file of its module's name with an earlier extension takes that one's place
 	broken                         string // the extension of its file that has an error
 	children                       []*part
 }
@@ -56,7 +57,11 @@ func (p *part) files(to map[string]string) {
 	to[p.file(".vue")] = fmt.Sprintf("<script setup>\n%sconst constant = %d\n</script>\n"+
 		`<template><div class="shared part%d">%d {{ constant }} {{ value }}%s</div></template>%s`,
 		&script, p.constant, p.id, p.text, &template, &style)
-	to[p.file(".js")] = fmt.Sprintf("import { common } from '/src/common'\nexport const value = common + %d", p.value)
+	const module = "import { common } from '/src/common'\nexport const value = common + %d"
+	to[p.file(".js")] = fmt.Sprintf(module, p.value)
+	if p.shadowed {
+		to[p.file(".js")], to[p.file(".mjs")] = fmt.Sprintf(module, -1), fmt.Sprintf(module, p.value)
+	}
 	if p.broken != "" {
 		to[p.file(p.broken)] = "<template><b>"
 	}
@@ -94,10 +99,12 @@ func (p *part) all() []*part {
 type editor struct {
 	*session
 	*rand.Rand
-	root   *part
-	common int
-	count  int
-	saved  map[string]string
+	root *part
+	// All parts show the sum of these: from a file, through a link, from the config, and from a plugin.
+	own, linked, defined, virtual int
+
+	count int
+	saved map[string]string
 }
 
 func (e *editor) next() int {
@@ -116,7 +123,7 @@ func (e *editor) grow(parent *part) {
 func (e *editor) change() {
 	parts := e.root.all()
 	p := parts[e.IntN(len(parts))]
-	switch roll := e.IntN(24); {
+	switch roll := e.IntN(30); {
 	case roll < 4:
 		p.text = e.next()
 	case roll < 7:
@@ -126,7 +133,7 @@ func (e *editor) change() {
 	case roll < 11:
 		p.value = e.next()
 	case roll == 11:
-		e.common = e.next()
+		e.own = e.next()
 	case roll == 12:
 		p.scoped = !p.scoped
 	case roll == 13:
@@ -143,12 +150,20 @@ func (e *editor) change() {
 		p.name = fmt.Sprint("Renamed", e.next())
 	case roll == 21 && p != e.root:
 		e.moveFolder(p.folder, fmt.Sprint("src/moved", e.next()))
-	case roll == 22:
+	case roll == 22 && !p.shadowed:
 		p.broken = []string{".vue", ".js"}[e.IntN(2)]
 		e.save()
 		e.wantOverlay(p.file(p.broken))
 		p.broken = ""
-	case roll == 23:
+	case roll == 24:
+		p.shadowed = !p.shadowed
+	case roll == 25:
+		e.linked = e.next()
+	case roll == 26 || roll == 27:
+		e.virtual = e.next()
+	case roll == 28 && e.IntN(2) == 0:
+		e.defined = e.next()
+	case roll == 23 && !p.shadowed:
 		e.remove(p.file(".js"))
 		e.wantOverlay(p.name)
 		delete(e.saved, p.file(".js"))
@@ -170,9 +185,32 @@ func (e *editor) moveFolder(from, to string) {
 	}
 }
 
+// randomConfig has a plugin that keeps a number in memory, and hears of changes to it from the server's watcher.
+const randomConfig = `import fs from 'node:fs'
+const read = () => fs.readFileSync(new URL('virtual.number', import.meta.url), 'utf8')
+let number = read()
+export default { define: { DEFINED: '%d' }, plugins: [{
+  name: 'number',
+  resolveId: { filter: { id: /^virtual:/ }, handler: () => '\0number' },
+  load: { filter: { id: /^\0number/ }, handler: () => 'export default ' + (number || 0) },
+  configureServer: server => void server.watcher.on('all', (_, file) => {
+    if (!file.endsWith('.number')) return
+    number = read()
+    const module = server.moduleGraph.getModuleById('\0number')
+    if (module) server.reloadModule(module)
+  }),
+}] }`
+
 // save makes the disk match the parts.
 func (e *editor) save() {
-	files := map[string]string{"src/common.js": fmt.Sprintf("export const common = %d", e.common)}
+	target := fmt.Sprint(".targets/", e.linked, ".js")
+	files := map[string]string{
+		"src/common.js": fmt.Sprintf("import linked from './link.js'\nimport virtual from 'virtual:number'\n"+
+			"export const common = %d + linked + virtual + DEFINED", e.own),
+		target:           fmt.Sprint("export default ", e.linked),
+		"virtual.number": fmt.Sprint(e.virtual),
+		"vite.config.js": fmt.Sprintf(randomConfig, e.defined),
+	}
 	e.root.files(files)
 	e.root.addCascade(files)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -184,6 +222,10 @@ func (e *editor) save() {
 			e.write(name+".new", files[name])
 			must(e.t, os.Rename(e.path(name+".new"), e.path(name)))
 		}
+	}
+	if e.saved[target] == "" {
+		must(e.t, os.Symlink("../"+target, e.path("src/link.new")))
+		must(e.t, os.Rename(e.path("src/link.new"), e.path("src/link.js")))
 	}
 	for name := range e.saved {
 		if files[name] == "" {
@@ -239,7 +281,7 @@ func TestRandomEdits(t *testing.T) {
 			e.save()
 			// Most changes are seen alone, and some run into the next.
 			if e.IntN(4) > 0 {
-				e.Want(overlayText+" + document.querySelector('#app').textContent", e.root.shows(e.common))
+				e.Want(overlayText+" + document.querySelector('#app').textContent", e.root.shows(e.own+e.linked+e.defined+e.virtual))
 			}
 		}
 		e.compare(fresh, built.URL, outdir)

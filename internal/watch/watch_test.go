@@ -1,11 +1,13 @@
 package watch
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/esvue/esvue/internal/paths"
@@ -131,5 +133,42 @@ func TestOnlyUnfinishedSavesWait(t *testing.T) {
 		if got := halfSaved(c.path, map[string]bool{c.path: c.created}); got != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
+	}
+}
+
+func TestPollingFindsWhatGivesNoNotice(t *testing.T) {
+	root, elsewhere := t.TempDir(), t.TempDir()
+	file, link := filepath.Join(root, "a.txt"), filepath.Join(elsewhere, "a.txt")
+	w, err := New()
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.Poll(time.Millisecond)
+	if err := errors.Join(os.WriteFile(file, []byte("1"), 0o600), os.Link(file, link), w.Tree(root, nil), os.WriteFile(link, []byte("22"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if batch := <-w.Changes(); !slices.Equal(batch.Paths, []string{file}) {
+		t.Errorf("got %v", batch)
+	}
+	if err := w.Close(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestListing(t *testing.T) {
+	root := t.TempDir()
+	at := func(name string) string { return filepath.Join(root, filepath.FromSlash(name)) }
+	if err := os.CopyFS(root, fstest.MapFS{"old/a": {}, "kept": {}, "gone": {}}); err != nil {
+		t.Fatal(err)
+	}
+	listing := Listing{}
+	listing.Add(root, nil)
+	if err := errors.Join(os.Rename(at("old"), at("new")), os.Remove(at("gone"))); err != nil {
+		t.Fatal(err)
+	}
+	got := listing.Update([]string{at("gone"), at("kept"), at("never"), at("new"), at("new/a"), at("old")}, nil)
+	want := []Event{{"unlink", at("gone")}, {"change", at("kept")}, {"addDir", at("new")}, {"add", at("new/a")}, {"unlink", at("old/a")}, {"unlinkDir", at("old")}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
 	}
 }

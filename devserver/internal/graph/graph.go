@@ -220,6 +220,9 @@ func (m *Module) IsBroken() bool {
 	return len(m.result.Errors) > 0 || slices.ContainsFunc(m.Imports, func(e *Edge) bool { return e.broken })
 }
 
+// IsLinked reports whether a module's Imports are known.
+func (m *Module) IsLinked() bool { return m.edges != nil }
+
 // IsOpaque reports whether pages hold a module without knowing it, so that a change to it needs a reload.
 func (m *Module) IsOpaque() bool { return m.loaded && m.Kind == Opaque }
 
