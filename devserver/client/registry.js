@@ -131,7 +131,9 @@ export function takeNews() {
     const names = () => Object.keys(module.exports)
     // Vue replaces a component, but not what its file exports beside it.
     const onlyComponent = module.component !== '' && names().length === 1
-    const acceptsSelf = onlyComponent || (exports ? names().every(name => exports.includes(name)) : self.length > 0)
+    // A script that a component names in its src is replaced with that component, whatever a plugin has made it accept.
+    const ownHandler = self.length > 0 && (module.component !== '' || !definitions.has(module.exports.default?.__hmrId))
+    const acceptsSelf = onlyComponent || (exports ? names().every(name => exports.includes(name)) : ownHandler)
     news.push({ id, hash: module.hash, shape: module.shape, after: module.after ?? 0, acceptsSelf, accepts: imports.flatMap(({ specifiers }) => specifiers), exports })
   }
   changed.clear()

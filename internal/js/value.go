@@ -146,3 +146,14 @@ func decodeHex(s string, start, end, size int) (rune, int) {
 	}
 	return badEscape, 1
 }
+
+// ImportedName returns the export that a specifier takes from another module, or "*" for a namespace.
+func ImportedName(specifier *Node) string {
+	switch specifier.Kind {
+	case ImportDefaultSpecifier:
+		return "default"
+	case ImportNamespaceSpecifier, ExportNamespaceSpecifier:
+		return "*"
+	}
+	return StringValue(specifier.Left)
+}

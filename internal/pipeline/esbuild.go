@@ -161,7 +161,6 @@ func (r *run) resolveURLToken(args api.OnResolveArgs) (result api.OnResolveResul
 // A loadMemo holds a build's loaded modules.
 type loadMemo struct {
 	modules fscache.Memo[[3]string, api.OnLoadResult] // by namespace, path and suffix
-	barrels fscache.Memo[string, *barrel]             // by id
 	scripts syncmap.Map[*plugin.Module]               // by id, those that are modules apart from their components
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/build/resolve"
+	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/preprocess"
 	"github.com/esvue/esvue/internal/timing"
 	"github.com/esvue/esvue/plugin"
@@ -34,8 +35,9 @@ type Pipeline struct {
 	beforeVue, afterVue []plugin.Plugin // the transformers
 	vue                 api.Plugin
 
-	latest atomic.Pointer[run]
-	loaded atomic.Pointer[loadMemo] // set during a Build in which plugins take part
+	latest  atomic.Pointer[run]
+	barrels atomic.Pointer[fscache.Memo[string, *barrel]] // by id; set from Start to End
+	loaded  atomic.Pointer[loadMemo]                      // set during a Build in which plugins take part
 }
 
 // shared is what a project's pipeline has in common with those of its workers.
@@ -152,6 +154,7 @@ func blame(culprit plugin.Plugin, hook string, err error) error {
 func (p *Pipeline) Start() error {
 	p.records.clear()
 	p.Assets.Clear()
+	p.barrels.Store(new(fscache.Memo[string, *barrel]))
 	p.forgetDisk()
 	if !p.Config.Dev {
 		p.loaded.Store(new(loadMemo))
@@ -169,11 +172,15 @@ func (p *Pipeline) Start() error {
 func (p *Pipeline) End() {
 	p.loaded.Store(nil)
 	p.linking.Store(false)
+	p.barrels.Store(nil)
 	p.forgetDisk()
 }
 
 // Invalidate forgets what is known of files that have changed, appeared or gone.
 func (p *Pipeline) Invalidate(paths ...string) {
+	if p.barrels.Load() != nil && slices.ContainsFunc(paths, p.Config.Resolve.InPackage) {
+		p.barrels.Store(new(fscache.Memo[string, *barrel]))
+	}
 	p.forgetDisk()
 	p.preprocessed.DeleteFunc(func(entry preprocessed) bool { return slices.ContainsFunc(paths, entry.dependsOn) })
 }

@@ -26,6 +26,9 @@ import (
 // with viewQuery and the names.
 const viewQuery = "?only="
 
+// IsView reports whether a module's query is that of a view.
+func IsView(query string) bool { return strings.HasPrefix(query, viewQuery) }
+
 // manyReExports is the size from which a barrel repays the parse of it, and of each module that imports it.
 const manyReExports = 24
 
@@ -67,13 +70,13 @@ func (p *Pipeline) viewFor(specifier, file string, importer *importerData) strin
 	return viewQuery + strings.Join(slices.Compact(names), ",")
 }
 
-// barrelAt returns nil for a module that is no large barrel of a package. Only a Build has views.
+// barrelAt returns nil for a module that is no large barrel of a package.
 func (p *Pipeline) barrelAt(id string) *barrel {
-	memo := p.loaded.Load()
+	memo := p.barrels.Load()
 	if memo == nil || loaders.OfFile(id) != api.LoaderJS || !p.Config.Resolve.InPackage(id) || p.Config.Esbuild.IgnoreAnnotations || p.Config.Esbuild.TreeShaking == api.TreeShakingFalse {
 		return nil
 	}
-	return memo.barrels.Get(id, func() *barrel {
+	return memo.Get(id, func() *barrel {
 		text, _ := fscache.ReadText(id) // loading reports the error
 		count := strings.Count(text, "from")
 		mayBeBarrel := count >= manyReExports && len(text)/count < 400 || strings.Contains(text, "export *") && len(text) < 2000
@@ -112,11 +115,11 @@ func (p *Pipeline) parseBarrel(file, code string) *barrel {
 			b.stars = append(b.stars, from)
 		case statement.Is(js.ImportDeclaration):
 			for _, specifier := range statement.List {
-				imported[specifier.Right.Text] = reExport{from, importedName(specifier), place}
+				imported[specifier.Right.Text] = reExport{from, js.ImportedName(specifier), place}
 			}
 		case isImport:
 			for _, specifier := range statement.List {
-				b.exports[js.StringValue(specifier.Right)] = reExport{from, importedName(specifier), place}
+				b.exports[js.StringValue(specifier.Right)] = reExport{from, js.ImportedName(specifier), place}
 			}
 		case statement.Is(js.ExportNamedDeclaration) && statement.Left == nil:
 			lists = append(lists, statement)
@@ -223,7 +226,7 @@ func importsOf(code string, loader api.Loader) map[string][]string {
 		}
 		for _, specifier := range statement.List {
 			if !specifier.Has(js.TypeOnly) {
-				imports[from] = append(imports[from], importedName(specifier))
+				imports[from] = append(imports[from], js.ImportedName(specifier))
 			}
 		}
 	}
@@ -237,14 +240,4 @@ func sourceOf(statement *js.Node) (string, bool) {
 		return "", false
 	}
 	return js.StringValue(statement.Right), true
-}
-
-func importedName(specifier *js.Node) string {
-	switch specifier.Kind {
-	case js.ImportDefaultSpecifier:
-		return "default"
-	case js.ImportNamespaceSpecifier, js.ExportNamespaceSpecifier:
-		return "*"
-	}
-	return js.StringValue(specifier.Left)
 }

@@ -65,41 +65,16 @@ func exportsOf(statement *js.Node) (names []string) {
 	case !statement.Is(js.ExportNamedDeclaration):
 	case declared == nil:
 		for _, specifier := range statement.List {
-			names = append(names, nameOf(specifier.Right))
+			names = append(names, js.StringValue(specifier.Right))
 		}
 	case declared.Is(js.VariableDeclaration):
-		for _, declarator := range declared.List {
-			names = append(names, boundBy(declarator.Left)...)
+		for _, name := range js.AppendBindings(nil, declared) {
+			names = append(names, name.Text)
 		}
 	case declared.Left != nil:
 		return []string{declared.Left.Text}
 	}
 	return names
-}
-
-// boundBy lists the variables of a pattern.
-func boundBy(pattern *js.Node) (names []string) {
-	switch {
-	case pattern == nil:
-	case pattern.Is(js.Identifier):
-		return []string{pattern.Text}
-	case pattern.Is(js.ObjectProperty):
-		return boundBy(pattern.Right)
-	case pattern.Is(js.AssignmentPattern), pattern.Is(js.RestElement):
-		return boundBy(pattern.Left)
-	default:
-		for _, part := range pattern.List {
-			names = append(names, boundBy(part)...)
-		}
-	}
-	return names
-}
-
-func nameOf(name *js.Node) string {
-	if name.Is(js.StringLiteral) {
-		return js.StringValue(name)
-	}
-	return name.Text
 }
 
 // ImportsOnly reports whether m takes nothing from one of its imports but some of names.
@@ -116,21 +91,10 @@ func (m *Module) ImportsOnly(imported *Module, names []string) bool {
 		if e := m.edges[request{js.StringValue(statement.Right), api.ResolveJSImportStatement}]; e == nil || e.To != imported {
 			continue
 		}
-		isOther := func(specifier *js.Node) bool { return !slices.Contains(names, importedName(specifier)) }
+		isOther := func(specifier *js.Node) bool { return !slices.Contains(names, js.ImportedName(specifier)) }
 		if statement.Is(js.ExportAllDeclaration) || slices.ContainsFunc(statement.List, isOther) {
 			return false
 		}
 	}
 	return true
-}
-
-// importedName returns "*" for a namespace.
-func importedName(specifier *js.Node) string {
-	switch {
-	case specifier.Is(js.ImportDefaultSpecifier):
-		return "default"
-	case specifier.Left == nil:
-		return "*"
-	}
-	return nameOf(specifier.Left)
 }

@@ -262,7 +262,7 @@ func (g *Graph) onResolve(args api.OnResolveArgs) api.OnResolveResult {
 	}
 
 	e := from.module.edges[request{args.Path, args.Kind}]
-	if known := e; known == nil || known.broken || isBlock(args.Path) {
+	if known := e; known == nil || known.broken || dependsOnImporter(known) {
 		if e = g.resolveEdge(from.module, args); e.To == nil && !e.result.External && known != nil {
 			from.imports = append(from.imports, &Edge{To: known.To, args: e.args, broken: true})
 			return e.result
@@ -337,7 +337,8 @@ func (g *Graph) generate(namespace, path string) (code string, ok bool) {
 	case importNamespace:
 		return `export * from "registry"; export default __esvue.require(` + id + ").default", true
 	case lazyNamespace:
-		return "export const then = (done, fail) => __esvue.load(" + id + ").then(done, fail)", true
+		// Where nothing takes the result of import(), esbuild only runs the module, and "then" is never called.
+		return "await __esvue.load(" + id + "); export const then = (done, fail) => __esvue.load(" + id + ").then(done, fail)", true
 	}
 	return "", false
 }

@@ -12,7 +12,11 @@ import (
 
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/loaders"
+	"github.com/esvue/esvue/internal/pipeline"
 )
+
+// requiredQuery marks the module that require() gets for a JSON file.
+const requiredQuery = "?required"
 
 // content is what one load made of a module.
 type content struct {
@@ -71,8 +75,12 @@ func (g *Graph) load(m *Module) {
 // describe fills in what follows from a load's result.
 func (g *Graph) describe(m *Module, c *content, n note) Kind {
 	if c.result.Loader == api.LoaderJSON {
+		format := api.FormatESModule
+		if m.args.Suffix == requiredQuery {
+			format = api.FormatCommonJS
+		}
 		// After an error it stays as it is, for esbuild to report with the file's name.
-		if module := api.Transform(c.code(), api.TransformOptions{Loader: api.LoaderJSON, Format: api.FormatESModule}); len(module.Errors) == 0 {
+		if module := api.Transform(c.code(), api.TransformOptions{Loader: api.LoaderJSON, Format: format}); len(module.Errors) == 0 {
 			c.result.Contents, c.result.Loader = new(string(module.Code)), api.LoaderJS
 		}
 	}
@@ -179,6 +187,12 @@ func (g *Graph) loadAll(modules []*Module) {
 	loads.Wait()
 }
 
+// dependsOnImporter reports whether an edit of an import's module may change what the same specifier leads to: one of a
+// component's blocks, or the part of a package's index that the module takes.
+func dependsOnImporter(e *Edge) bool {
+	return isBlock(e.args.Path) || pipeline.IsView(e.To.args.Suffix)
+}
+
 func isBlock(specifier string) bool { return strings.Contains(specifier, "?vue&type=") }
 
 // renewBlocks hands a component's new compilation to the blocks that it had. They stay as they are while it has errors.
@@ -200,6 +214,10 @@ func (g *Graph) resolveEdge(importer *Module, args api.OnResolveArgs) *Edge {
 	args.PluginData = importer.result.PluginData
 	e := &Edge{args: args, result: g.hooks.resolve(args)}
 	e.args.PluginData = nil
+	// require() gets JSON as it is, and import an ES module that is made of it.
+	if args.Kind == api.ResolveJSRequireCall && strings.HasSuffix(e.result.Path, ".json") && e.result.Suffix == "" && !e.result.External {
+		e.result.Suffix = requiredQuery
+	}
 	if target, ok := targetOf(e.result, args.With); ok {
 		e.To = g.add(target)
 	}
@@ -211,7 +229,7 @@ func (g *Graph) resolveEdge(importer *Module, args api.OnResolveArgs) *Edge {
 func (g *Graph) resolveAgain(m *Module) (imports []*Edge, redirected bool) {
 	imports = slices.Clone(m.Imports)
 	for i, e := range imports {
-		if e.To == nil || isBlock(e.args.Path) || m.InPackage && e.To.InPackage {
+		if e.To == nil || dependsOnImporter(e) || m.InPackage && e.To.InPackage {
 			continue
 		}
 		if now := g.resolveEdge(m, e.args); now.To != nil {
