@@ -37,11 +37,16 @@ func newNamer(options *ModuleOptions, file *diag.File, salt string) namer {
 	if options.Rename != nil {
 		rename = func(local string) string { return options.Rename(local, file.Name, text) }
 	}
+	// As in Vite, the names of a pattern outlast an edit, so that a hot update only swaps the sheet.
+	hashed := text
+	if options.ScopedName != "" && options.Root != "" {
+		hashed = ""
+	}
 	return namer{
 		rename:  rename,
 		pattern: cmp.Or(options.ScopedName, "_[local]_[hash:base36:8]"),
 		path:    name,
-		seed:    sha256.Sum256([]byte(options.HashPrefix + "\x00" + name + "\x00" + salt + "\x00" + text)),
+		seed:    sha256.Sum256([]byte(options.HashPrefix + "\x00" + name + "\x00" + salt + "\x00" + hashed)),
 		names:   map[string]string{},
 	}
 }
