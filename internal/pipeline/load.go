@@ -125,6 +125,8 @@ func (p *Pipeline) loadVirtual(module *plugin.Module) bool {
 		written := id[len(publicPrefix):]
 		url, _ := p.Assets.PublicURL(written)
 		module.Code = exportDefault(p.Assets.Expression(cmp.Or(url, written)))
+	case id == preloadPolyfill:
+		module.Code = "export {}"
 	case strings.HasPrefix(id, emptyPrefix):
 		module.Code = "module.exports = {}"
 	case strings.HasPrefix(id, optionalPeerPrefix):

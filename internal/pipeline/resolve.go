@@ -29,6 +29,9 @@ const (
 	optionalPeerPrefix = "\x00optional-peer:" // and a specifier, "?", and the package that wants it: it throws
 )
 
+// preloadPolyfill is what the entries of pages from a backend import. It is empty here, as it only speeds up older browsers.
+const preloadPolyfill = "\x00vite/modulepreload-polyfill"
+
 // Resolve asks the aliases and all resolvers. Hooks see the values of ctx.
 func (p *Pipeline) Resolve(ctx context.Context, request plugin.Import) (plugin.Resolved, error) {
 	return p.resolveID(hookContext{Context: ctx, pipeline: p}, request)
@@ -95,6 +98,9 @@ func (p *Pipeline) resolveFile(request plugin.Import) (plugin.Resolved, error) {
 	specifier, files := request.Specifier, p.Files()
 	if specifier == "" || specifier[0] == 0 || urls.IsRemote(specifier) && !strings.HasPrefix(specifier, "file:") {
 		return plugin.Resolved{}, nil
+	}
+	if specifier == preloadPolyfill[1:] {
+		return plugin.Resolved{ID: preloadPolyfill}, nil
 	}
 	if specifier[0] == '/' && !paths.Within(p.Config.Root, specifier) {
 		if found := p.resolvePublic(specifier); found.ID != "" {
