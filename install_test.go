@@ -122,7 +122,7 @@ func TestInstallFromGit(t *testing.T) {
 func TestInstallFromArchive(t *testing.T) {
 	installing(t)
 	out := t.TempDir()
-	archive := testkit.Run(t, ".", "go", "run", "./internal/release", "-version=v0.0.2", "-out="+out, "-targets="+runtime.GOOS+"/"+runtime.GOARCH)
+	archive := testkit.Run(t, ".", "go", "run", "./tools/release", "-version=v0.0.2", "-out="+out, "-targets="+runtime.GOOS+"/"+runtime.GOARCH)
 	testkit.Run(t, out, testkit.Program(t, "tar"), "-xf", strings.TrimSpace(archive))
 
 	folder := filepath.Join(out, "esvue-v0.0.2-"+runtime.GOOS+"-"+runtime.GOARCH)
@@ -170,7 +170,7 @@ func TestCrossCompiles(t *testing.T) {
 		t.Skip("compiles the standard library for two more platforms; set CI=true")
 	}
 	out := t.TempDir()
-	testkit.Run(t, ".", "go", "run", "./internal/release", "-out="+out, "-targets=windows/amd64,darwin/arm64")
+	testkit.Run(t, ".", "go", "run", "./tools/release", "-out="+out, "-targets=windows/amd64,darwin/arm64")
 	wantContains(t, testkit.Read(t, out, "SHA256SUMS"), "  esvue-dev-windows-amd64.zip\n", "  esvue-dev-darwin-arm64.tar.gz\n")
 
 	zipped := testkit.Read(t, out, "esvue-dev-windows-amd64.zip")
