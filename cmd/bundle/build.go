@@ -44,7 +44,8 @@ func runBuild(ctx context.Context, args []string, stdout, stderr io.Writer) int 
 		return flags.stop(err, stdout, stderr)
 	}
 	if len(operands) == 0 && b.options.Config == "" && !holdsProject(".") {
-		say(stderr, "%s\nThis folder has no index.html to build. In a clone of esvue, try:\n\n  go run ./cmd/bundle --install fixtures/demo\n", buildHelp)
+		say(stderr, "%s\nThis folder has no index.html to build. In a clone of esvue, try:\n\n  go run ./cmd/bundle --install fixtures/demo\n", asCalled(buildHelp))
+		say(stderr, "\nTo start a project, run %s.\n", asCalled(`"bundle init DIR"`))
 		return exitUsage
 	}
 	if b.watch {
@@ -65,6 +66,7 @@ func runBuild(ctx context.Context, args []string, stdout, stderr io.Writer) int 
 
 func (b *buildCommand) flags() *flagSet {
 	flags := projectFlags("bundle", buildHelp, &b.options)
+	flags.flags = append(flags.flags, viteOutputFlags(&b.options)...)
 	flags.flags = append(flags.flags,
 		flag{"--outdir=", func(value string) error { return setPath(&b.options.Outdir, value) }},
 		flag{"--metafile=", func(value string) error { return setPath(&b.options.Metafile, value) }},
@@ -116,7 +118,7 @@ func (b *buildCommand) setUpOutput(stdout, stderr io.Writer) error {
 	b.logLevel, b.logLimit = logging.LogLevel, cmp.Or(logging.LogLimit, math.MaxInt)
 	b.stdout, b.stderr = newConsole(stdout, logging.Color), newConsole(stderr, logging.Color)
 	if b.analyze {
-		b.options.Esbuild = func(options *api.BuildOptions) { options.Metafile = true }
+		adjustEsbuild(&b.options, func(build *api.BuildOptions) { build.Metafile = true })
 	}
 	return err
 }
@@ -141,6 +143,9 @@ func (b *buildCommand) open(ctx context.Context, start time.Time) (*app.Project,
 	label := "Reading the config"
 	if b.options.Install {
 		label = "Installing packages"
+	}
+	if b.logs(api.LogLevelInfo) {
+		b.options.InstallProgress = b.stderr.installProgress()
 	}
 	var project *app.Project
 	var err error

@@ -20,7 +20,7 @@ Usage:
 
 Flags:
 ` + serverFlagsHelp + `
-  --install                 first run the project's package manager, if its packages are missing
+  --install                 first install the project's packages, if they are missing
 ` + projectFlagsHelp + `
 
 Examples:
@@ -50,6 +50,7 @@ func runDev(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 
 	prepareHeap(64)
 	log := newConsole(stderr, api.ColorIfTerminal)
+	options.InstallProgress = log.installProgress()
 	opened := context.AfterFunc(ctx, node.Shutdown) // a config may take long to run
 	server, err := devserver.New(devserver.Options{App: options, Log: log, Color: log.color})
 	opened()

@@ -52,7 +52,7 @@ type flagSet struct {
 	flags   []flag
 
 	// other, if set, takes the flags that are not ours, and returns errUnknownFlag for those that it does not know
-	// either. otherNames are those that it knows, for suggestions.
+	// either. otherNames are those that it knows, for suggestions. With it, Vite's spellings are read too.
 	other      func(arg string) error
 	otherNames string
 }
@@ -68,7 +68,9 @@ func (s *flagSet) parse(args []string) ([]string, error) {
 	operands := make([]string, 0, len(args))
 	for len(args) > 0 {
 		arg := args[0]
-		args = args[1:]
+		if args = args[1:]; s.other != nil {
+			arg, args = fromVite(arg, args)
+		}
 		switch {
 		case !strings.HasPrefix(arg, "-"):
 			operands = append(operands, arg)
@@ -137,11 +139,11 @@ func (s *flagSet) set(arg string) error {
 func (s *flagSet) stop(err error, stdout, stderr io.Writer) int {
 	switch {
 	case errors.Is(err, errHelp):
-		say(stdout, "%s", s.help)
+		say(stdout, "%s", asCalled(s.help))
 	case errors.Is(err, errVersion):
 		say(stdout, "%s\n", versionLine())
 	default:
-		say(stderr, "%s: %v\nRun \"%[1]s --help\" for usage.\n", s.command, err)
+		say(stderr, "%s: %v\nRun \"%[1]s --help\" for usage.\n", asCalled(s.command), err)
 		return exitUsage
 	}
 	return exitOK

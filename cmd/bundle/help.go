@@ -9,17 +9,26 @@ import (
 // version is set by the release command's linker flags. Without it, the module's own version is shown.
 var version string
 
-func versionLine() string {
-	own, esbuild := "(devel)", ""
+// versions returns the program's own version, and esbuild's if that is known.
+func versions() (own, esbuild string) {
+	own = "(devel)"
 	if info, ok := debug.ReadBuildInfo(); ok {
 		own = info.Main.Version
 		for _, module := range info.Deps {
 			if module.Path == "github.com/evanw/esbuild" {
-				esbuild = ", esbuild " + strings.TrimPrefix(module.Version, "v")
+				esbuild = strings.TrimPrefix(module.Version, "v")
 			}
 		}
 	}
-	return "esvue " + cmp.Or(version, own) + " (Vue 3.5" + esbuild + ")"
+	return cmp.Or(version, own), esbuild
+}
+
+func versionLine() string {
+	own, esbuild := versions()
+	if esbuild != "" {
+		esbuild = ", esbuild " + esbuild
+	}
+	return "esvue " + own + " (Vue 3.5" + esbuild + ")"
 }
 
 const buildHelp = `Build a Vue project, by Vite's conventions.
@@ -27,11 +36,13 @@ const buildHelp = `Build a Vue project, by Vite's conventions.
 Usage:
   bundle [DIR | PAGE.html... | ENTRY...] [flags]   build for production; DIR defaults to .
   bundle dev [DIR] [flags]                         serve with hot updates
+  bundle preview [DIR] [flags]                     serve what a build wrote
+  bundle init DIR [--go]                           start a project
   bundle compile FILE... [flags]                   print compiled components
 
 Flags:
   --outdir=DIR              where the output goes (default: dist, in the project)
-  --install                 first run the project's package manager, if its packages are missing
+  --install                 first install the project's packages, if they are missing
   --watch                   build again after each change
   --manifest                write .vite/manifest.json, for a server's own pages
   --lib[=es,cjs,umd,iife]   build the entries as a library, with --global-name=NAME for umd and iife
@@ -48,7 +59,8 @@ Flags:
   --help, --version
 
 esbuild's build flags work too, such as --sourcemap, --minify=false, --target=es2020,
---define:NAME=VALUE, --external:NAME and --log-level=error.
+--define:NAME=VALUE, --external:NAME and --log-level=error. So do Vite's, after "build" or
+without it: --outDir, --emptyOutDir, --assetsDir, --assetsInlineLimit, -m, -c, -l and -w.
 
 Examples:
   bundle --install fixtures/demo              the demo, in a clone of esvue

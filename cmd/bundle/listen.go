@@ -20,8 +20,8 @@ import (
 
 const serverFlagsHelp = `  --port=N                  the port; 0 takes any free one (default: the first free one from the config's, or the usual)
   --strictPort              fail if the config's port is taken, instead of trying the next
-  --host=ADDRESS            where to listen; 0.0.0.0 lets other machines in (default: 127.0.0.1)
-  --open                    open the app in the browser
+  --host[=ADDRESS]          where to listen; alone, it lets other machines in (default: 127.0.0.1)
+  --open[=PATH]             open the app in the browser
   --proxy=PATH=URL          pass requests under PATH, WebSockets too, to another server
   --allow-host=NAME         answer requests for this host name too; .NAME includes all names under it
   --cors                    let pages of any site read from the server`
@@ -32,6 +32,9 @@ const (
 
 	// anyPort stands for a --port that was not given, as 0 is a choice too.
 	anyPort = -1
+
+	// noPage stands for --open=false, which overrides the config.
+	noPage = "\x00"
 )
 
 // serverFlags are those of the commands that listen.
@@ -40,11 +43,15 @@ func serverFlags(server *app.Server, port *int) []flag {
 		stringFlag("--host", &server.Host),
 		boolFlag("--strictPort", &server.StrictPort),
 		listFlag("--allow-host", &server.AllowedHosts),
-		switchFlag("--open", func(on bool) {
-			if on {
+		{"--open", func(page string) error {
+			server.Open = page
+			if on, err := strconv.ParseBool(page); on {
 				server.Open = "/"
+			} else if err == nil {
+				server.Open = noPage
 			}
-		}),
+			return nil
+		}},
 		switchFlag("--cors", func(on bool) {
 			if on {
 				server.CORS.Origin = func(string) string { return "*" }
@@ -101,7 +108,7 @@ func (l *listener) serve(ctx context.Context, handler http.Handler, out console)
 		link.Scheme = "https"
 	}
 	say(out, "Serving at %s%s\n", out.paint(cyan, link.String()), note)
-	if page := l.settings.Open; page != "" {
+	if page := l.settings.Open; page != "" && page != noPage {
 		go openBrowser(&link, page, out) // a browser may not return until it is closed
 	}
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/evanw/esbuild/pkg/api"
 	"github.com/evanw/esbuild/pkg/cli"
 
 	"github.com/esvue/esvue/app"
@@ -19,7 +20,7 @@ func projectFlags(command, help string, options *app.Options) *flagSet {
 	return &flagSet{
 		command: command,
 		help:    help,
-		flags: []flag{
+		flags: append(viteMachineryFlags(),
 			stringFlag("--mode", &options.Mode),
 			stringFlag("--base", &options.Base),
 			boolFlag("--install", &options.Install),
@@ -27,13 +28,13 @@ func projectFlags(command, help string, options *app.Options) *flagSet {
 			stringFlag("--sass-prelude", &options.Vue.SassPrelude),
 			switchFlag("--inline-template", func(on bool) { options.Vue.SeparateRender = !on }),
 			customElementFlag(&options.Vue.Template.Compiler.IsCustomElement, &options.Vue.CustomElement),
-			{"--config=", func(value string) error {
+			flag{"--config=", func(value string) error {
 				if options.NoConfig = value == "false"; options.NoConfig {
 					return nil
 				}
 				return setPath(&options.Config, value)
 			}},
-			{"--alias:", func(value string) error {
+			flag{"--alias:", func(value string) error {
 				find, replacement, _ := strings.Cut(value, "=")
 				if find == "" || replacement == "" {
 					return errors.New("write it as --alias:FROM=TO")
@@ -41,8 +42,12 @@ func projectFlags(command, help string, options *app.Options) *flagSet {
 				options.Alias = append(options.Alias, app.Alias{Find: find, Replacement: replacement})
 				return nil
 			}},
-		},
+		),
 		other: func(arg string) error {
+			if arg == "--sourcemap=none" { // esbuild has no flag that undoes a config's
+				adjustEsbuild(options, func(build *api.BuildOptions) { build.Sourcemap = api.SourceMapNone })
+				return nil
+			}
 			_, err := cli.ParseBuildOptions([]string{arg})
 			if err != nil && strings.HasPrefix(err.Error(), "Invalid build flag") {
 				return errUnknownFlag
@@ -51,6 +56,17 @@ func projectFlags(command, help string, options *app.Options) *flagSet {
 			return err
 		},
 		otherNames: esbuildFlagNames,
+	}
+}
+
+// adjustEsbuild adds a change to those that have the last word on esbuild's options.
+func adjustEsbuild(options *app.Options, change func(*api.BuildOptions)) {
+	earlier := options.Esbuild
+	options.Esbuild = func(build *api.BuildOptions) {
+		if earlier != nil {
+			earlier(build)
+		}
+		change(build)
 	}
 }
 
@@ -107,9 +123,7 @@ func chooseInputs(options *app.Options, operands []string) error {
 			}
 			options.Root = operand
 		case err != nil && filepath.Ext(operand) == "" && nearest(operand, commands[:]) != "":
-			return fmt.Errorf("there is no folder %q; did you mean \"bundle %s\"?", operand, nearest(operand, commands[:]))
-		case err != nil && operand == "build":
-			return errors.New(`there is no folder "build"; to build this project, run "bundle" alone`)
+			return fmt.Errorf("there is no folder %q; did you mean %q?", operand, asCalled("bundle "+nearest(operand, commands[:])))
 		case strings.EqualFold(filepath.Ext(operand), ".html") || strings.EqualFold(filepath.Ext(operand), ".htm"):
 			page, err := filepath.Abs(operand)
 			if err != nil {
@@ -137,8 +151,6 @@ func chooseInputs(options *app.Options, operands []string) error {
 	options.Inputs = pages
 	return nil
 }
-
-var commands = [...]string{"dev", "compile"}
 
 // rootOf returns the project that a page belongs to: the nearest folder with a package.json, up to the working
 // directory, or else the page's own.

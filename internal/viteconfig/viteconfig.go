@@ -28,6 +28,9 @@ type Options struct {
 	SSR   bool
 	Mode  string // "" leaves it to the config
 
+	// Preview, with Serve, is for serving a build. Server then holds the preview settings.
+	Preview bool
+
 	// Overrides take the place of the config's own values, so that its plugins see what the build will use.
 	Overrides Overrides
 
@@ -113,7 +116,7 @@ func Load(options Options) (*Config, error) {
 		Warnings, Refusals []string
 	}{Settings: &config.Settings, Hooks: &config.Plugins.hooks, External: &config.Plugins.external}
 	err = options.Node.Setup(request("config", "load", map[string]any{
-		"program": program, "serve": options.Serve, "ssr": options.SSR, "mode": options.Mode,
+		"program": program, "serve": options.Serve, "preview": options.Preview, "ssr": options.SSR, "mode": options.Mode,
 		"defaultTargets": options.DefaultTargets, "overrides": options.Overrides, "skip": append([]string{}, options.Skip...),
 	}), &loaded)
 	if err != nil {

@@ -149,6 +149,10 @@ type Options struct {
 	// InstallProgress, if set, hears how many packages have arrived in an install from the lock file.
 	InstallProgress func(done, total int)
 
+	// Preview reads the config as "vite preview" does, and fills Server from its preview settings. It is for serving
+	// what an earlier build wrote to Outdir, not for building.
+	Preview bool
+
 	// Server holds the settings that only a development server uses.
 	Server Server
 }

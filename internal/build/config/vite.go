@@ -48,7 +48,7 @@ func (c *Config) readConfig(ctx context.Context) error {
 	defer context.AfterFunc(ctx, c.Close)()
 	var err error
 	c.vite, err = viteconfig.Load(viteconfig.Options{
-		Path: file, Node: c.Node, Serve: c.Dev, SSR: o.SSR, Mode: o.Mode, Skip: o.SkipPlugins,
+		Path: file, Node: c.Node, Serve: c.Dev || o.Preview, Preview: o.Preview, SSR: o.SSR, Mode: o.Mode, Skip: o.SkipPlugins,
 		DefaultTargets: strings.Split(defaultTargets, ","),
 		Overrides:      c.overrides(), Check: checkConfigFile, LoadEnv: loadEnvForConfig,
 	})

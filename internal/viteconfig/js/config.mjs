@@ -19,6 +19,7 @@ import { withNodeTransforms } from './vue.mjs'
  * @typedef {object} Request
  * @property {import('../../node/js/load.mjs').Program} program
  * @property {boolean} serve
+ * @property {boolean} preview
  * @property {boolean} ssr
  * @property {string} mode
  * @property {{ base?: string, outDir?: string, publicDir?: string, sourcemap?: boolean, entries?: boolean, lib?: object }} overrides
@@ -29,7 +30,7 @@ import { withNodeTransforms } from './vue.mjs'
 /** @param {Request} request @param {Go} go */
 export async function load(request, go) {
   const { program, serve, ssr, overrides, skip, defaultTargets } = request
-  const usual = serve ? 'development' : 'production'
+  const usual = serve && !request.preview ? 'development' : 'production'
   const givenNodeEnv = process.env.NODE_ENV
   process.env.NODE_ENV ||= usual
   installStandIns(program.path, go)
@@ -37,7 +38,7 @@ export async function load(request, go) {
   Object.assign(session, { ssr, serve, defaultTargets, viteVersion: viteVersion(program.path) })
 
   return runProgram(program, async exported => {
-    const env = { mode: request.mode || usual, command: serve ? 'serve' : 'build', isSsrBuild: ssr, isPreview: false }
+    const env = { mode: request.mode || usual, command: serve ? 'serve' : 'build', isSsrBuild: ssr, isPreview: request.preview }
     /** @type {any} */
     let config = await (typeof exported === 'function' ? exported(env) : exported)
     if (!isRecord(config)) throw new Error('the config must export an object, or a function that returns one')
@@ -64,6 +65,7 @@ export async function load(request, go) {
 
     /** @type {Report} */
     const report = { warnings: call.warnings.map(({ message }) => message), refusals: [] }
+    if (request.preview) (await import('./preview.mjs')).usePreviewSettings(resolved, config, report)
     const plugins = await forEnvironment(withNodeTransforms(resolved.plugins, resolved), call.environment)
     await settleInputOptions(resolved, plugins, call)
     session.outputs = listOutputs(entries ? { ...resolved, build: { ...resolved.build, lib: false } } : resolved)
