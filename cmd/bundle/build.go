@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -27,6 +28,7 @@ type buildCommand struct {
 	logLevel       api.LogLevel
 	logLimit       int
 	stdout, stderr console
+	stopProgress   func() // ends the line that await shows
 }
 
 func runBuild(ctx context.Context, args []string, stdout, stderr io.Writer) int {
@@ -66,7 +68,6 @@ func runBuild(ctx context.Context, args []string, stdout, stderr io.Writer) int 
 
 func (b *buildCommand) flags() *flagSet {
 	flags := projectFlags("bundle", buildHelp, &b.options)
-	flags.flags = append(flags.flags, viteOutputFlags(&b.options)...)
 	flags.flags = append(flags.flags,
 		flag{"--outdir=", func(value string) error { return setPath(&b.options.Outdir, value) }},
 		flag{"--metafile=", func(value string) error { return setPath(&b.options.Metafile, value) }},
@@ -83,16 +84,23 @@ func (b *buildCommand) flags() *flagSet {
 		flag{"--lib", b.setLibrary},
 		flag{"--global:", b.setGlobal},
 	)
+	flags.flags = append(flags.flags, viteOutputFlags(&b.options)...)
 	return flags
 }
 
-// fileFlag is a switch that has a file written to its usual place.
+// fileFlag has a file written: to the path that it is given, or as a switch to its usual place.
 func fileFlag(name string, to *string, usual string) flag {
-	return switchFlag(name, func(on bool) {
-		if *to = ""; on {
+	return flag{name, func(value string) error {
+		switch on, err := strconv.ParseBool(value); {
+		case err != nil:
+			*to = value
+		case on:
 			*to = usual
+		default:
+			*to = ""
 		}
-	})
+		return nil
+	}}
 }
 
 // setLibrary takes the value of --lib, or of --lib=es,cjs.
@@ -145,7 +153,11 @@ func (b *buildCommand) open(ctx context.Context, start time.Time) (*app.Project,
 		label = "Installing packages"
 	}
 	if b.logs(api.LogLevelInfo) {
-		b.options.InstallProgress = b.stderr.installProgress()
+		show := b.stderr.installProgress()
+		b.options.InstallProgress = func(done, total int) {
+			b.stopProgress()
+			show(done, total)
+		}
 	}
 	var project *app.Project
 	var err error
@@ -178,8 +190,9 @@ func (b *buildCommand) build(ctx context.Context, project *app.Project, start ti
 func (b *buildCommand) await(ctx context.Context, label string, start time.Time, work func()) bool {
 	stopProgress := func() {}
 	if b.logs(api.LogLevelInfo) {
-		stopProgress = b.stderr.progress(label, start)
+		stopProgress = sync.OnceFunc(b.stderr.progress(label, start))
 	}
+	b.stopProgress = stopProgress
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
 	"strings"
 	"testing"
 
@@ -19,35 +20,45 @@ func TestDevServesOnLoopbackUntilInterrupted(t *testing.T) {
 	backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { say(w, "backend %s", r.URL) }))
 	defer backend.Close()
 	dir := testkit.Dir(t, "-- index.html --\n<title>Page</title>\n")
-	ctx, interrupt := context.WithCancel(t.Context())
+	url := startServing(t, runDev, io.Discard, dir, "--port=0", "--proxy=/api="+backend.URL)
+	wantAnswer(t, url, "", "<title>Page")
+	wantAnswer(t, url+"api/a", "", "backend /api/a")
+}
+
+// startServing runs a command that listens on loopback until the test ends, and returns the URL that it prints.
+func startServing(t *testing.T, command func(context.Context, []string, io.Writer, io.Writer) int, stderr io.Writer, args ...string) string {
 	printed, stdout := io.Pipe()
 	status := make(chan int, 1)
 	go func() {
-		status <- runDev(ctx, []string{dir, "--port=0", "--proxy=/api=" + backend.URL}, stdout, io.Discard)
+		status <- command(t.Context(), args, stdout, stderr)
 		_ = stdout.Close()
 	}()
-	defer func() {
-		interrupt()
+	t.Cleanup(func() {
 		if got := <-status; got != exitOK {
 			t.Errorf("exit status %d", got)
 		}
-	}()
-
+	})
 	line, _ := bufio.NewReader(printed).ReadString('\n')
+	go func() { _, _ = io.Copy(io.Discard, printed) }()
 	url := strings.TrimPrefix(strings.TrimSpace(line), "Serving at ")
 	if !strings.HasPrefix(url, "http://127.0.0.1:") {
 		t.Fatalf("printed %q", line)
 	}
-	for path, want := range map[string]string{"": "<title>Page", "api/a": "backend /api/a"} {
-		response, err := http.Get(url + path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		body, err := io.ReadAll(response.Body)
-		_ = response.Body.Close()
-		if !strings.Contains(string(body), want) {
-			t.Errorf("/%s: got %q, %v", path, body, err)
-		}
+	return url
+}
+
+// wantAnswer looks for a text in the status, headers and body of an answer. host may be "".
+func wantAnswer(t *testing.T, url, host, want string) {
+	t.Helper()
+	request, _ := http.NewRequest(http.MethodGet, url, nil)
+	request.Host = host
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	if answer, err := httputil.DumpResponse(response, true); !strings.Contains(string(answer), want) {
+		t.Errorf("%s: got %q, %v; want %q", url, answer, err, want)
 	}
 }
 

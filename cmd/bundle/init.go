@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"strings"
 
 	"github.com/esvue/esvue/internal/paths"
@@ -63,11 +64,11 @@ func runInit(args []string, stdout, stderr io.Writer) int {
 	return exitOK
 }
 
-// releasedVersion returns the program's version if it is a tag's, and so one that Go can download.
+// releasedVersion returns the program's version if it is one that Go can download: a tag's, or the one that Go did download.
 func releasedVersion() string {
 	own, _ := versions()
 	isTag := regexp.MustCompile(`^v\d+\.\d+\.\d+(-[\w.]+)?$`).MatchString(own)
-	if !isTag {
+	if info, ok := debug.ReadBuildInfo(); !isTag && (!ok || info.Main.Sum == "") {
 		return ""
 	}
 	return own

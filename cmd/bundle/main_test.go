@@ -25,7 +25,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"bundle": main})
+	testscript.Main(m, map[string]func(){"bundle": main, "esvue": main})
 }
 
 // TestScripts runs testdata/*.txtar, each in a folder of its own, with these further commands:
