@@ -81,12 +81,19 @@ func handle[Args any](p *Plugins, name string, answer func(Bundler, Args) (any, 
 	}))
 }
 
-// SideEffects returns what hooks have said of modules' side effects, by id.
-func (p *Plugins) SideEffects(c plugin.Context) (said map[string]bool, err error) {
-	if p.Has("load", "transform") {
-		err = p.call(c, "sideEffects", nil, &said)
+// ModuleNotes are what hooks have said of a module, for shaking.
+type ModuleNotes struct {
+	NoSideEffects bool
+	Scoped        bool   // it is CSS that only its importer needs, by meta.vite.cssScopeTo
+	ScopeExport   string // and then only this export, if any
+}
+
+// ModuleNotes returns them by id.
+func (p *Plugins) ModuleNotes(c plugin.Context) (notes map[string]ModuleNotes, err error) {
+	if p.Has("resolveId", "load", "transform") {
+		err = p.call(c, "moduleNotes", nil, &notes)
 	}
-	return said, err
+	return notes, err
 }
 
 // Loaded runs moduleParsed and buildEnd.

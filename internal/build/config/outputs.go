@@ -51,6 +51,7 @@ func (c *Config) configureOutputs(build *api.BuildOptions) error {
 	hashed := path.Join(c.AssetsDir, "[name]-[hash]")
 	fill(&worker.EntryNames, hashed+".js")
 	fill(&worker.ChunkNames, hashed+".js")
+	fill(&worker.AssetNames, cmp.Or(c.AssetNames, hashed+"[extname]"))
 	c.WorkerOutput = &worker
 	c.EntryNames, c.ChunkNames, c.AssetNames = outputs[0].EntryNames, outputs[0].ChunkNames, outputs[0].AssetNames
 	return nil

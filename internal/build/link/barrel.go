@@ -27,6 +27,8 @@ type barrels struct {
 type barrel struct {
 	passesOn map[*Module]bool
 	bare     []*Module
+	isParsed bool
+	locals   map[string]string // the variable of each export that is declared or listed
 }
 
 func newBarrels(modules []*Module) *barrels {
@@ -54,7 +56,7 @@ func (b *barrels) between(user, source *Module) []*Module {
 	for i := 0; i < len(pending); i++ {
 		current := pending[i]
 		for _, imported := range b.read[current].bare {
-			if imported.SideEffects || imported.Style {
+			if imported.SideEffects || imported.Style || imported.Scoped {
 				effects = append(effects, current.childFor(imported))
 			}
 		}
@@ -68,6 +70,21 @@ func (b *barrels) between(user, source *Module) []*Module {
 		}
 	}
 	return effects
+}
+
+// mayExport reports whether a symbol may be one of m's exports: it is not if it is surely another. esbuild adds a number
+// to a name that is taken.
+func (b *barrels) mayExport(m *Module, export string, s *symbol) bool {
+	isOther := false
+	for name, local := range b.barrelOf(m).locals {
+		if suffix, ok := strings.CutPrefix(s.name, local); ok && strings.Trim(suffix, "0123456789") == "" {
+			if name == export {
+				return true
+			}
+			isOther = suffix == "" || isOther
+		}
+	}
+	return !isOther
 }
 
 // childFor returns the module that runs for an import of m.
@@ -99,15 +116,17 @@ func (b *barrels) routesTo(source *Module) map[*Module][]*Module {
 }
 
 func (b *barrels) barrelOf(m *Module) *barrel {
-	if b.read[m] != nil {
+	if b.read[m] != nil && (len(m.scoped) == 0 || b.read[m].isParsed) {
 		return b.read[m]
 	}
-	found := &barrel{passesOn: map[*Module]bool{}}
+	found := &barrel{passesOn: map[*Module]bool{}, locals: map[string]string{}}
 	b.read[m] = found
 	code := m.Source()
-	if !slices.ContainsFunc([]string{"export {", "export{", "export *", "export*"}, func(sign string) bool { return strings.Contains(code, sign) }) {
+	mayPassOn := slices.ContainsFunc([]string{"export {", "export{", "export *", "export*"}, func(sign string) bool { return strings.Contains(code, sign) })
+	if !mayPassOn && !slices.ContainsFunc(m.scoped, func(style *Module) bool { return style.ScopeExport != "" }) {
 		return found
 	}
+	found.isParsed = true
 	language, _ := m.language()
 	language.Skim = true
 	defer b.parser.Reset()
@@ -141,12 +160,17 @@ func (found *barrel) readStatements(m *Module, statements []*js.Node) {
 			for _, specifier := range n.List {
 				origins[specifier.Right.Text] = target
 			}
+		case n.Kind == js.ExportNamedDeclaration && n.Left != nil:
+			for _, name := range js.AppendBindings(js.AppendBindings(nil, n.Left), n.Left.Left) {
+				found.locals[name.Text] = name.Text
+			}
 		case n.Kind != js.ExportNamedDeclaration && n.Kind != js.ExportAllDeclaration:
 		case n.Right != nil:
 			found.passesOn[targets[js.StringValue(n.Right)]] = true
 		default:
 			for _, specifier := range n.List {
 				exported = append(exported, specifier.Left.Text)
+				found.locals[keyName(specifier.Right)] = specifier.Left.Text
 			}
 		}
 	}

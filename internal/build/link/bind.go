@@ -52,7 +52,7 @@ func bind(g *Graph, bundler *bundler, pieces []*piece) *binder {
 		b.findNamespace(m)
 	}
 	for _, call := range keeps {
-		if target := bundler.kept[call.number].target; !target.commonJS {
+		if target := bundler.kept[call.number].target; !target.commonJS && b.symbols[call.namespace] != nil {
 			b.namespaceOf(target, call.namespace)
 		}
 	}
@@ -356,7 +356,7 @@ func (b *binder) newRoot(target *Module, entry *Entry, nodeInterop bool) *root {
 	}
 	r.needs = &Module{owner: target}
 	switch {
-	case entry != nil && entry.Signature == NoExports, target.isPlainScript():
+	case entry != nil && entry.Signature == NoExports, target.isPlainScript(), !target.commonJS && target.namespace == nil:
 	case target.commonJS && entry != nil:
 		r.exports = []export{{"default", b.addValue(values, "exports", target.wrapper.name+"()")}}
 	case target.commonJS:

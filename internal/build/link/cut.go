@@ -30,7 +30,7 @@ type piece struct {
 }
 
 // unlistedPrefixes begin the names of the modules that esbuild makes without asking a plugin.
-var unlistedPrefixes = []string{"(disabled):", "<define:", "<data:", "dataurl:", `import("`, `require("`}
+var unlistedPrefixes = []string{"(disabled):", "<define:", `import("`, `require("`}
 
 // cut splits esbuild's output at the comments that name modules, and scans the pieces. The first holds esbuild's helpers.
 func cut(g *Graph, named map[string]*Module) ([]*piece, error) {

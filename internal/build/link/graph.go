@@ -3,14 +3,14 @@
 // esbuild resolves, loads, converts CommonJS, lowers and simplifies, all into one unminified file. The rest is done
 // here, a step a file:
 //
-//	Load    bundle  runs esbuild, with each import() turned into a marker
-//	        cut     cuts its output into modules, and those into parts (scan, purity)
+//	Load    bundle  runs esbuild, with each import() turned into a marker, and records the graph (observe)
+//	        cut     cuts its output into modules, and those into parts (scan, scope, purity, shape, site, unused)
 //	        bind    ties names to symbols, and finds namespaces, wrappers and roots
 //	        shake   keeps the parts that the roots need (barrel, fold, thin)
 //	Split   assign  gives each module to a chunk (group, preserve)
 //	        order   defers the modules that loading their chunk would run out of turn
 //	        connect settles each chunk's imports and exports
-//	Render  render  prints each chunk (names, print, format, sourcemap)
+//	Render  render  prints each chunk (body, names, print, format, sourcemap)
 //	Hash    hash    puts hashes into the files' names
 package link
 
@@ -61,6 +61,8 @@ type Traits struct {
 	NoSideEffects bool
 	// Scoped marks a style, or the module that imports one for a component, that is kept only if something uses an export of its importer.
 	Scoped bool
+	// ScopeExport, if not empty, is the one export that counts for Scoped.
+	ScopeExport string
 	// NodeInterop makes the module's default import of CommonJS always module.exports, whatever __esModule says.
 	NodeInterop bool
 }
@@ -117,6 +119,7 @@ type Module struct {
 	reached, included bool
 	used              bool      // another module or a root uses one of its symbols
 	uses              []*Module // the modules that must be loaded wherever this one is
+	scoped            []*Module // its children that are
 	passes            []*Module // what the barrels that it looks through import for side effects
 	hasEffects        bool
 	timing            timing

@@ -1,7 +1,6 @@
 package link
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/esvue/esvue/internal/js"
@@ -45,14 +44,6 @@ const (
 	isAssigned
 )
 
-// A site is an import() of a bundled module.
-type site struct {
-	number int      // of the target
-	names  []string // the exports that are taken from the result
-	whole  bool     // the result is used in other ways
-	root   *root
-}
-
 // A scanner parses pieces, and makes their parts.
 type scanner struct {
 	graph  *Graph
@@ -63,8 +54,9 @@ type scanner struct {
 	indexes      map[string]int32 // of the piece's names
 	part         *part
 	marks        []mark
-	inScopes     []int32  // for each mark
-	functions    int      // how many are open
+	inScopes     []int32 // for each mark
+	functions    int     // how many are open
+	declarations []localDeclaration
 	logicalDepth int      // see conditionOf
 	listed       *js.Node // the item of a list that is being visited
 	narrowed     *js.Node
@@ -144,7 +136,7 @@ func (s *scanner) addPart(n *js.Node, kind partKind, declared []*js.Node) *part 
 	}
 	s.part, s.marks, s.inScopes = p, s.marks[:0], s.inScopes[:0]
 	s.scopes.reset()
-	s.listed = n
+	s.listed, s.declarations = n, s.declarations[:0]
 	s.visit(n)
 	s.finishMarks()
 	p.shape = s.shapeOf(n)
@@ -156,8 +148,11 @@ func (s *scanner) addPart(n *js.Node, kind partKind, declared []*js.Node) *part 
 func (s *scanner) finishMarks() {
 	s.scopes.assignSlots()
 	for i := range s.marks {
+		s.marks[i].floor = s.scopes.floor(s.inScopes[i])
+	}
+	s.cutUnused()
+	for i := range s.marks {
 		m := &s.marks[i]
-		m.floor = s.scopes.floor(s.inScopes[i])
 		switch {
 		case m.kind != markLocal:
 		case s.part.evals:
@@ -280,6 +275,7 @@ func (s *scanner) list(nodes []*js.Node) {
 func (s *scanner) scoped(n *js.Node) {
 	switch n.Kind {
 	case js.FunctionDeclaration:
+		s.noteDeclaration(n)
 		s.visit(n.Left)
 		s.function(n, nil)
 	case js.FunctionExpression:
@@ -318,6 +314,7 @@ func (s *scanner) scoped(n *js.Node) {
 		s.loop(n)
 	case js.VariableDeclaration:
 		s.part.awaits = s.part.awaits || s.functions == 0 && n.Text == "await using"
+		s.noteDeclaration(n)
 		s.list(n.List)
 	default:
 		s.children(n)
@@ -460,80 +457,4 @@ func (s *scanner) helperOf(n *js.Node) string {
 		return ""
 	}
 	return s.graph.helpers[n.Left.Text]
-}
-
-// lazyNumber returns the number in the marker of an import().
-func lazyNumber(n *js.Node) (int, bool) {
-	if !n.Is(js.CallExpression) || n.Left.Kind != js.Import || !n.List[0].Is(js.StringLiteral) {
-		return 0, false
-	}
-	digits, isMarker := strings.CutPrefix(js.StringValue(n.List[0]), lazyPrefix)
-	number, err := strconv.Atoi(digits)
-	return number, isMarker && err == nil
-}
-
-// narrow notes which exports n takes from an import() right under it, in these forms:
-//
-//	import("a");
-//	(await import("a")).b
-//	let {b} = await import("a")
-//	import("a").then(({b}) => {})
-//	import("a").then(a => a.b)
-func (s *scanner) narrow(n *js.Node) {
-	var call, taker *js.Node
-	switch n.Kind {
-	case js.ExpressionStatement:
-		if call = n.Left; call.Kind == js.AwaitExpression {
-			call = call.Left
-		}
-	case js.MemberExpression:
-		if n.Left.Kind == js.AwaitExpression {
-			call, taker = n.Left.Left, n
-		}
-	case js.VariableDeclarator:
-		if n.Left.Kind == js.ObjectPattern && n.Right.Is(js.AwaitExpression) && len(n.Left.List) > 0 {
-			call, taker = n.Right.Left, n.Left
-		}
-	case js.CallExpression:
-		isThen := n.Left.Kind == js.MemberExpression && !n.Left.Has(js.Computed) && n.Left.Right.Text == "then"
-		if isThen && len(n.List) > 0 && n.List[0].Kind == js.ArrowFunctionExpression && len(n.List[0].List) == 1 {
-			param, body := n.List[0].List[0], n.List[0].Body
-			call, taker = n.Left.Left, param
-			if param.Kind == js.Identifier && body.Kind == js.MemberExpression && body.Left.Is(js.Identifier) && body.Left.Text == param.Text {
-				taker = body
-			}
-		}
-	}
-	if _, isLazy := lazyNumber(call); !isLazy {
-		return
-	}
-	if names, ok := takenNames(taker); ok {
-		s.narrowed, s.taken = call, names
-	}
-}
-
-// takenNames returns the properties that a member expression or a pattern reads, if they are all known.
-func takenNames(n *js.Node) (names []string, ok bool) {
-	switch {
-	case n == nil:
-		return nil, true
-	case n.Kind == js.MemberExpression:
-		return []string{n.Right.Text}, !n.Has(js.Computed)
-	case n.Kind != js.ObjectPattern:
-		return nil, false
-	}
-	for _, property := range n.List {
-		if property.Kind != js.ObjectProperty || property.Has(js.Computed) {
-			return nil, false
-		}
-		names = append(names, keyName(property.Left))
-	}
-	return names, true
-}
-
-func keyName(key *js.Node) string {
-	if key.Kind == js.StringLiteral {
-		return js.StringValue(key)
-	}
-	return key.Text
 }

@@ -155,8 +155,8 @@ func (s *shaker) use(user *Module, used *symbol) {
 	if user == home {
 		return
 	}
-	if s.markUsed(home); home == home.owner.remnant {
-		s.markUsed(home.owner)
+	if s.markUsed(home, used); home == home.owner.remnant {
+		s.markUsed(home.owner, used)
 		s.depend(home, home.owner)
 	}
 	if isNew := s.depend(user, home); isNew && user.owner != home.owner && home.owner.Namespace != helperNamespace {
@@ -167,15 +167,20 @@ func (s *shaker) use(user *Module, used *symbol) {
 	}
 }
 
-func (s *shaker) markUsed(m *Module) {
-	if m.used {
-		return
+// markUsed notes that another module uses one of m's symbols, and keeps the styles that are scoped to that.
+func (s *shaker) markUsed(m *Module, used *symbol) {
+	if !m.used {
+		m.used = true
+		m.scoped = nil
+		for _, child := range m.children {
+			if child.Scoped {
+				m.scoped = append(m.scoped, child)
+			}
+		}
 	}
-	m.used = true
-	for _, child := range m.children {
-		if child.Scoped {
-			s.depend(m, child)
-			s.markUsed(child)
+	for _, style := range m.scoped {
+		if (style.ScopeExport == "" || s.barrels.mayExport(m, style.ScopeExport, used)) && s.depend(m, style) {
+			s.markUsed(style, used)
 		}
 	}
 }

@@ -21,13 +21,15 @@ import (
 type bundle struct {
 	*builder
 	options *config.Output
+	dir     string
 	hooks   *viteconfig.Renderer // nil without a Vite config
 
-	files  []*outputFile
-	chunks []*chunk          // the app's
-	taken  map[string]bool   // paths, in lower case
-	assets map[string]string // by id, the path of each asset that is in use
-	twins  map[string]string // by the digest of name and contents, the path of each asset
+	files        []*outputFile
+	chunks       []*chunk          // the app's
+	taken        map[string]bool   // paths, in lower case
+	assets       map[string]string // by id, the path of each asset that is in use
+	workerAssets map[string]string // the same, for those of its workers
+	twins        map[string]string // by its digest and the path that it asks for, the path of each asset
 }
 
 // An outputFile is a File with what Rollup's bundle says of it.
@@ -41,17 +43,12 @@ type outputFile struct {
 }
 
 func (b *builder) newBundle(options *config.Output) *bundle {
-	return &bundle{
-		builder: b, options: options, hooks: b.hooksOf(options),
-		taken: map[string]bool{}, assets: map[string]string{}, twins: map[string]string{},
+	made := &bundle{builder: b, options: options, dir: options.Dir, taken: map[string]bool{}}
+	made.assets, made.workerAssets, made.twins = map[string]string{}, map[string]string{}, map[string]string{}
+	if b.Config.VitePlugins != nil {
+		made.hooks = b.Config.VitePlugins.Renderer(b.Context(), options)
 	}
-}
-
-func (b *builder) hooksOf(options *config.Output) *viteconfig.Renderer {
-	if b.Config.VitePlugins == nil {
-		return nil
-	}
-	return b.Config.VitePlugins.Renderer(b.Context(), options)
+	return made
 }
 
 func (b *bundle) make() {
@@ -69,7 +66,7 @@ func (b *bundle) make() {
 		layouts = len(b.graph.Entries())
 	}
 	for entry := range layouts {
-		r := b.newRendering(b.graph, b.options)
+		r := b.newRendering(b.graph)
 		if r.render(entry); b.err != nil {
 			return
 		}
@@ -140,6 +137,17 @@ func (b *bundle) assetPath(name, digest string, chosen viteconfig.FileName) stri
 	return fields.Fill(b.options.AssetNames)
 }
 
+// claimAsset reserves the path for an asset, unless one with the same name and contents has it.
+func (b *bundle) claimAsset(name, contents string, chosen viteconfig.FileName) (file string, isNew bool) {
+	digest := placeholder.Digest(name, contents)
+	wanted := b.assetPath(name, digest, chosen)
+	if twin, ok := b.twins[digest+wanted]; ok {
+		return twin, false
+	}
+	b.twins[digest+wanted] = b.claim(wanted)
+	return b.twins[digest+wanted], true
+}
+
 // useAsset adds an asset to the output, once, and returns its path.
 func (b *bundle) useAsset(id string, a *asset.Asset) string {
 	if _, ok := b.assets[id]; !ok {
@@ -172,12 +180,8 @@ func (b *bundle) addAsset(a *asset.Asset) (name string, used []string) {
 		// Relative URLs in it depend on its folder alone, which is known before its hash.
 		contents, used = b.fillURLs(contents, b.assetPath(a.Name, placeholder.Digest(), chosen))
 	}
-	digest := placeholder.Digest(a.Name, contents+a.Hash)
-	if twin, ok := b.twins[digest]; ok {
-		return twin, used
-	}
-	name = b.claim(b.assetPath(a.Name, digest, chosen))
-	if b.twins[digest] = name; b.Config.NoAssetFiles {
+	name, isNew := b.claimAsset(a.Name, contents+a.Hash, chosen)
+	if !isNew || b.Config.NoAssetFiles {
 		return name, used
 	}
 	file := b.add(name, []byte(contents))

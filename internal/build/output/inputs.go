@@ -75,7 +75,7 @@ func (b *builder) readPages() ([]*input, error) {
 		in := &input{Entry: link.Entry{Specifier: c.Absolute(name), Name: c.InputNames[name], Signature: b.signature()}}
 		inputs = append(inputs, in)
 		if !page.IsHTML(name) {
-			if !paths.Exists(in.Specifier) && (path.Ext(name) == "" || strings.ContainsAny(name, ":@")) {
+			if !paths.Exists(in.Specifier) {
 				in.Specifier = name // a package, an alias or a virtual module
 			}
 			if in.isAsset() {
@@ -178,18 +178,18 @@ func (b *builder) load() error {
 		options.Preload = preloadSource
 	}
 	options.NameExports = slices.ContainsFunc(b.bundles, func(made *bundle) bool { return made.options.PreserveModules })
-	var sideEffects map[string]bool
+	var notes map[string]viteconfig.ModuleNotes
 	if c.VitePlugins != nil {
 		options.Loaded = func() (err error) {
-			sideEffects, err = c.VitePlugins.SideEffects(b.Context())
+			notes, err = c.VitePlugins.ModuleNotes(b.Context())
 			return err
 		}
 	}
 	options.Describe = func(m *link.Module) link.Traits {
 		traits := b.Describe(m)
-		if len(sideEffects) > 0 {
-			hasEffects, isSaid := sideEffects[b.idOf(m)]
-			traits.NoSideEffects = isSaid && !hasEffects
+		if len(notes) > 0 && !traits.Style {
+			said := notes[b.idOf(m)]
+			traits.NoSideEffects, traits.Scoped, traits.ScopeExport = said.NoSideEffects, traits.Scoped || said.Scoped, said.ScopeExport
 		}
 		return traits
 	}

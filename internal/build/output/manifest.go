@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/esvue/esvue/internal/build/link"
+	"github.com/esvue/esvue/internal/merge"
 )
 
 // A Manifest is Vite's list of what a build made of each source, by the source's path from Root. A chunk that has no
@@ -33,7 +34,7 @@ func (b *bundle) addManifest() {
 	if b.Config.Manifest == "" {
 		return
 	}
-	for id, file := range b.assets {
+	for id, file := range merge.Maps(b.workerAssets, b.assets) {
 		if a, _ := b.Assets.Get(id); !a.Public {
 			b.manifest[b.Config.Relative(a.Source)] = ManifestEntry{File: file, Src: b.Config.Relative(a.Source)}
 		}

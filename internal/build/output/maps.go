@@ -56,7 +56,7 @@ func mapComment(url string, isCSS bool) string {
 
 // encodeMap writes the map of a file, with the paths of its sources starting from there.
 func (r *rendering) encodeMap(file string, sourceMap *sourcemap.Map, debugID string) []byte {
-	folder := filepath.Join(r.bundle.options.Dir, path.Dir(file))
+	folder := filepath.Join(r.dir, path.Dir(file))
 	names := make([]string, len(sourceMap.Sources))
 	described := make([]viteconfig.Source, len(names))
 	for i, source := range sourceMap.Sources {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/esvue/esvue/internal/build/link"
-	"github.com/esvue/esvue/internal/build/placeholder"
 	"github.com/esvue/esvue/internal/nocopy"
 	"github.com/esvue/esvue/internal/pipeline"
 	"github.com/esvue/esvue/internal/viteconfig"
@@ -192,9 +191,6 @@ func (b *builder) EmittedChunkName(output, reference int) (string, error) {
 
 // NameEmittedAsset reserves the path for an asset that a plugin has emitted.
 func (b *builder) NameEmittedAsset(_ int, name string, contents []byte, chosen viteconfig.FileName) string {
-	made, digest := b.current, placeholder.Digest(name, nocopy.String(contents))
-	if _, ok := made.twins[digest]; !ok {
-		made.twins[digest] = made.claim(made.assetPath(name, digest, chosen))
-	}
-	return made.twins[digest]
+	file, _ := b.current.claimAsset(name, nocopy.String(contents), chosen)
+	return file
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/build/asset"
-	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/build/link"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/pipeline"
@@ -22,9 +21,7 @@ import (
 // A rendering turns one graph into chunks, for a bundle.
 type rendering struct {
 	*bundle
-	graph   *link.Graph
-	options *config.Output // the bundle's, or those of workers
-	hooks   *viteconfig.Renderer
+	graph *link.Graph
 
 	layout    *link.Layout
 	hashes    *link.Hashes
@@ -62,16 +59,13 @@ func (c *chunk) isWritten() bool {
 	return c.IsFile()
 }
 
-func (b *bundle) newRendering(graph *link.Graph, options *config.Output) *rendering {
-	r := &rendering{bundle: b, graph: graph, options: options, hooks: b.hooksOf(options), hashes: graph.NewHashes(), chunkOf: map[*link.Chunk]*chunk{}}
+func (b *bundle) newRendering(graph *link.Graph) *rendering {
+	r := &rendering{bundle: b, graph: graph, hashes: graph.NewHashes(), chunkOf: map[*link.Chunk]*chunk{}}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	b.renderings[r.key()] = append(b.renderings[r.key()], r)
+	b.renderings[r.options.Index] = append(b.renderings[r.options.Index], r)
 	return r
 }
-
-// key tells the renderings apart as plugins do.
-func (r *rendering) key() int { return r.options.Index }
 
 // render makes the files. entry is the one to render if there is no splitting.
 func (r *rendering) render(entry int) {

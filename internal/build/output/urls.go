@@ -2,6 +2,7 @@ package output
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"github.com/esvue/esvue/internal/build/placeholder"
 	"github.com/esvue/esvue/internal/build/urls"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/merge"
 )
 
 // locate says how the output file host refers to a file of the output, or of the public folder.
@@ -131,7 +133,7 @@ func (r *rendering) expressionFor(name string, c *chunk) string {
 		switch {
 		case spot.Kind == placeholder.Emitted && r.hooks != nil:
 			reference, _ := strconv.Atoi(spot.ID)
-			file, err := r.bundle.hooks.NameEmitted(reference)
+			file, err := r.hooks.NameEmitted(reference)
 			r.fail(err)
 			return r.urlExpression(file, c, false)
 		case isAsset && a.Inline:
@@ -164,7 +166,14 @@ func (b *bundle) addWorker(a *asset.Asset) string {
 }
 
 func (b *bundle) renderWorker(a *asset.Asset) *rendering {
-	r := b.newRendering(a.Worker, b.Config.WorkerOutput)
+	// Its assets are named by its own options, in the same folder.
+	own := b.newBundle(b.Config.WorkerOutput)
+	own.taken, own.twins, own.dir = b.taken, b.twins, b.dir
+	defer func() {
+		b.files = append(b.files, own.files...)
+		maps.Copy(b.workerAssets, merge.Maps(own.workerAssets, own.assets))
+	}()
+	r := own.newRendering(a.Worker)
 	r.isInline = a.Inline
 	if !b.fail(r.hooks.Start()) {
 		r.render(0)
@@ -174,10 +183,8 @@ func (b *bundle) renderWorker(a *asset.Asset) *rendering {
 	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if b.Config.VitePlugins != nil {
-		// A worker that started this one is the latest again.
-		b.renderings[r.key()] = slices.DeleteFunc(b.renderings[r.key()], func(other *rendering) bool { return other == r })
-	}
+	// A worker that started this one is the latest again.
+	b.renderings[r.options.Index] = slices.DeleteFunc(b.renderings[r.options.Index], func(other *rendering) bool { return other == r })
 	return r
 }
 

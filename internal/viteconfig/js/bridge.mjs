@@ -86,7 +86,16 @@ export const html = served((/** @type {{ hooks: number[], file: string, text: st
   transformPage(call, hooks.map(place => session.hooks.transformIndexHtml[place]), file, text, { server: session.server, ...request }),
 )
 
-export const sideEffects = served(async () => Object.fromEntries(session.sideEffects))
+export const moduleNotes = served(async () => {
+  /** @type {Record<string, object>} */
+  const notes = {}
+  for (const [id, hasSideEffects] of session.sideEffects) if (!hasSideEffects) notes[id] = { noSideEffects: true }
+  for (const [id, meta] of session.meta) {
+    const scope = Object(meta).vite?.cssScopeTo
+    if (scope) notes[id] = { ...notes[id], scoped: true, scopeExport: scope[1] }
+  }
+  return notes
+})
 
 export const loaded = served(async (_, call) => {
   session.loaded = true
