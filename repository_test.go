@@ -114,7 +114,7 @@ func TestShippedJavaScriptPassesTypeCheck(t *testing.T) {
 {
   "compilerOptions": {
     "checkJs": true, "strict": true, "noEmit": true, "skipLibCheck": true,
-    "target": "es2023", "module": "preserve", "moduleDetection": "force", "types": ["node"]
+    "target": "es2026", "module": "preserve", "moduleDetection": "force", "types": ["node"]
   }
 }
 `)

@@ -1,6 +1,9 @@
 package lowercss
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestLower(t *testing.T) {
 	for sheet, want := range map[string]string{
@@ -20,4 +23,13 @@ func TestLower(t *testing.T) {
 			t.Errorf("%s becomes %s for browsers that lack nothing", sheet, got)
 		}
 	}
+}
+
+func FuzzLower(f *testing.F) {
+	f.Add("a{b{c:d}color-scheme:light dark;\ne:light-dark(f(1,2),g);--h:{i:j}}@keyframes k{to{l:m}}")
+	f.Fuzz(func(t *testing.T, sheet string) {
+		if lowered := Lower(sheet, Options{Nesting: true, LightDark: true}); strings.Count(lowered, "\n") != strings.Count(sheet, "\n") {
+			t.Errorf("lines have moved in %q", lowered)
+		}
+	})
 }

@@ -101,3 +101,13 @@ func TestTailwindBuildsItsDesignSystemOnceForManyBlocks(t *testing.T) {
 		t.Errorf("Tailwind ran %d times for %d sheets", runs, len(sheets))
 	}
 }
+
+func FuzzSplitSass(f *testing.F) {
+	f.Add("$a: 1; @use 'b' with ($c: 2); // d\n@import 'e', 'f'; $g: 3; h { $i: #{4}; @include j.k { l: m() } } @mixin n($o) { @extend p }")
+	f.Fuzz(func(t *testing.T, code string) {
+		effectsOf([]string{code}).leakFrom(code)
+		if source, ok := splitSass(code); ok && source.prelude+source.body != code {
+			t.Errorf("the parts are %q and %q", source.prelude, source.body)
+		}
+	})
+}

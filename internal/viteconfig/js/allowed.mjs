@@ -4,8 +4,8 @@ import { isRecord, words } from './values.mjs'
 /** @typedef {import('./config.mjs').Report} Report */
 
 /**
- * The sections of a config. A setting that is `refused` stops the build unless it is empty. `build` and `server` have lists
- * of their own, in build.mjs and server.mjs. Other names at the top are for plugins to read, as Vitest does "test".
+ * The sections of a config. A setting that is `refused` stops the build unless it is empty. `server` and the bundler's
+ * options refuse all that they do not list, in server.mjs and build.mjs. Other names at the top are for plugins to read, as Vitest does "test".
  * @type {Record<string, { applied?: string, noEffect?: string, refused?: string }>}
  */
 export const sections = {
@@ -19,6 +19,12 @@ export const sections = {
     applied: 'alias dedupe conditions mainFields extensions preserveSymlinks tsconfigPaths noExternal external',
     noEffect: 'externalConditions',
     refused: 'builtins',
+  },
+  build: {
+    applied: `outDir emptyOutDir write assetsDir assetsInlineLimit copyPublicDir cssCodeSplit cssMinify cssTarget minify terserOptions sourcemap
+      target manifest ssrManifest license lib ssr ssrEmitAssets emitAssets modulePreload rollupOptions rolldownOptions`,
+    noEffect: 'reportCompressedSize chunkSizeWarningLimit watch commonjsOptions dynamicImportVarsOptions polyfillModulePreload createEnvironment',
+    refused: 'chunkImportMap',
   },
   html: { applied: 'cspNonce additionalAssetSources' },
   css: { applied: 'modules postcss preprocessorOptions transformer lightningcss', noEffect: 'preprocessorMaxWorkers devSourcemap' },

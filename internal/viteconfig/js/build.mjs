@@ -5,18 +5,13 @@ import { keep } from '../../node/js/handles.mjs'
 import { refuse, refuseOthers } from './allowed.mjs'
 import { session } from './context.mjs'
 import { checkOutput, describeOutput, inputOf } from './outputs.mjs'
-import { isRecord, keepFunction, listOf, normalizePath, patternOf, words } from './values.mjs'
+import { isRecord, keepFunction, listOf, normalizePath, patternOf } from './values.mjs'
 
 /** @typedef {import('./config.mjs').Report} Report */
 
 /** @param {any} config @param {Report} report */
 export function checkBuild({ build, worker }, report) {
-  const applied = `outDir emptyOutDir write assetsDir assetsInlineLimit copyPublicDir cssCodeSplit cssMinify cssTarget minify terserOptions sourcemap
-    target manifest ssrManifest license lib ssr ssrEmitAssets emitAssets modulePreload rollupOptions rolldownOptions`
-  const noEffect = 'reportCompressedSize chunkSizeWarningLimit watch commonjsOptions dynamicImportVarsOptions polyfillModulePreload createEnvironment'
-  const unknown = Object.keys(build).filter(name => !words(`${applied} ${noEffect} chunkImportMap`).includes(name))
-  report.warnings.push(...unknown.map(name => `build.${name} is no setting of Vite 8, and has no effect`))
-  refuse(report, { 'build.chunkImportMap': build.chunkImportMap, 'build.rollupOptions.transform.inject': build.rollupOptions.transform?.inject })
+  refuse(report, { 'build.rollupOptions.transform.inject': build.rollupOptions.transform?.inject })
   refuseOthers(report, 'build.lib', build.lib, 'entry name formats fileName cssFileName')
   const harmless = `onwarn onLog logLevel checks cache perf watch maxParallelFileOps strictDeprecations makeAbsoluteExternalsRelative experimental
     optimization devtools`
