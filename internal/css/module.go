@@ -10,7 +10,7 @@ import (
 // ModuleOptions configure a CSS module, as Vite's css.modules does. The zero value works.
 type ModuleOptions struct {
 	// Root is the project's folder. Names depend on a file's text and its path from Root, and so are the same on
-	// every machine. Without it they depend on the file's base name instead. With both it and ScopedName, the text has no part.
+	// every machine. Without it they depend on the file's base name instead. With it and ScopedName, a *.module.* file's text has no part.
 	Root string
 	// ScopedName is the pattern of names, with [local], [name], [ext], [path], [folder] and [hash], [hash:8],
 	// [hash:base64:5] and the like. The default is "_[local]_[hash:base36:8]".

@@ -37,9 +37,10 @@ func newNamer(options *ModuleOptions, file *diag.File, salt string) namer {
 	if options.Rename != nil {
 		rename = func(local string) string { return options.Rename(local, file.Name, text) }
 	}
-	// As in Vite, the names of a pattern outlast an edit, so that a hot update only swaps the sheet.
+	// As in Vite, the names of a pattern outlast an edit, so that a hot update only swaps the sheet. A component's
+	// blocks have one path, so their texts tell them apart.
 	hashed := text
-	if options.ScopedName != "" && options.Root != "" {
+	if options.ScopedName != "" && options.Root != "" && strings.Contains(filepath.Base(name), ".module.") {
 		hashed = ""
 	}
 	return namer{
