@@ -100,7 +100,7 @@ export default { appType: 'mpa', server: { proxy: {
 }
 
 func TestUnknownServerSettingsAreRefused(t *testing.T) {
-	s := start(t, "-- vite.config.js --\nexport default { server: { middlewareMode: true, proxy: { '/a': { target: 'http://localhost', agent: 1 } } } }", app.Options{})
+	s := start(t, "-- vite.config.js --\nexport default { server: { middlewareMode: true, proxy: { '/a': { target: 'http://localhost', agent: { keepAlive: true } } } } }", app.Options{})
 	for _, name := range []string{"server.middlewareMode is not supported", `server.proxy["/a"].agent is not supported`} {
 		if !strings.Contains(s.log.String(), name) {
 			t.Errorf("the log lacks %q", name)

@@ -195,8 +195,8 @@ func (s *Server) serveModule(w http.ResponseWriter, r *http.Request, site *site,
 		if s.project != site.project {
 			return
 		}
-		if media.Type(name) != "" && !r.URL.Query().Has("import") {
-			file = s.findAsset(site, name)
+		if wantsFile(r, name) {
+			file = s.findFile(site, name, isNamed)
 			return
 		}
 		switch m := s.findModule(site, name, r.URL.Query(), isNamed); {
@@ -224,6 +224,12 @@ func (s *Server) serveModule(w http.ResponseWriter, r *http.Request, site *site,
 	return contents != nil
 }
 
+// wantsFile reports whether a request is for a file as it is: an asset, data, or a classic script.
+func wantsFile(r *http.Request, name string) bool {
+	isClassic := r.Header.Get("Sec-Fetch-Dest") == "script" && r.Header.Get("Sec-Fetch-Mode") == "no-cors"
+	return isClassic || !r.URL.Query().Has("import") && (media.Type(name) != "" || path.Ext(name) == ".json")
+}
+
 func isPageEntry(m *graph.Module) bool { return page.IsHTML(m.PageName()) }
 
 // explore links the inputs that no page has asked for yet, to learn what they reach.
@@ -238,14 +244,17 @@ func (s *Server) explore(site *site) {
 	}
 }
 
-// findAsset returns the file for a name, if that is an input or modules refer to it, or else "".
-func (s *Server) findAsset(site *site, name string) string {
-	s.explore(site)
+// findFile returns the file for a name, if that is an input or a page or module refers to it, or else "".
+func (s *Server) findFile(site *site, name string, isNamed bool) string {
 	file := site.fileOf(name)
+	if isNamed && site.checkFile(file, site.settings.Root) == nil {
+		return file
+	}
+	s.explore(site)
 	if rest, ok := strings.CutPrefix(name, "@fs/"); ok {
 		file = paths.FromURL("file:///" + escapePath(rest))
 	}
-	if len(s.project.graph.MadeFrom(file)) == 0 && !slices.Contains(site.inputs, name) {
+	if site.isPrivate(name, file) || len(s.project.graph.MadeFrom(file)) == 0 && !slices.Contains(site.inputs, name) {
 		return ""
 	}
 	return file
@@ -253,7 +262,7 @@ func (s *Server) findAsset(site *site, name string) string {
 
 // findModule returns the module for a URL, if it is an entry, is named by a page, or is imported by either.
 func (s *Server) findModule(site *site, name string, query url.Values, isNamed bool) *graph.Module {
-	if paths.IsSecret(name) {
+	if site.isPrivate(name, site.fileOf(name)) {
 		return nil
 	}
 	specifier := "/" + name

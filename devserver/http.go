@@ -37,6 +37,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if !serve.Guard(w, r, &site.settings.Server) {
 			return
 		}
+		if site.project == nil && r.Header.Get("Sec-Fetch-Dest") == "document" { // what the config lacked may be anywhere
+			s.update(s.reopen)
+			site = s.site.Load()
+		}
 		if at, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr); ok && s.address.Load() == nil {
 			s.Listening(at, r.TLS != nil)
 		}

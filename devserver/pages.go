@@ -174,7 +174,9 @@ func (s *Server) transformPage(site *site, name string, args pageForPlugin) (_ s
 		return "", err
 	}
 	for _, match := range namedURLs.FindAllStringSubmatch(text, -1) {
-		p.named.Set(strings.TrimPrefix(strings.TrimPrefix(match[1], site.base), "/"), true)
+		if !strings.Contains(args.OriginalURL, match[1]) { // a hook may have put the visitor's text in the page
+			p.named.Set(strings.TrimPrefix(strings.TrimPrefix(match[1], site.base), "/"), true)
+		}
 	}
 	files := append(parsed.Files, file)
 	p.read.Set(name, readPage{files: files, at: at})

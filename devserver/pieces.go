@@ -84,12 +84,14 @@ func (s *Server) keep(key, context string, job graph.Job, linked *graph.Piece) *
 	}
 	s.pieces.Store(made.name, made)
 
-	kept := append(s.project.linked[key], made)
-	for len(kept) > mostKept || time.Since(kept[0].served) > loadTime {
-		s.pieces.Delete(kept[0].name)
-		kept = slices.Delete(kept, 0, 1)
+	s.project.linked[key] = append(s.project.linked[key], made)
+	for key, kept := range s.project.linked {
+		for len(kept) > mostKept || len(kept) > 1 && time.Since(kept[0].served) > loadTime {
+			s.pieces.Delete(kept[0].name)
+			kept = slices.Delete(kept, 0, 1)
+		}
+		s.project.linked[key] = kept
 	}
-	s.project.linked[key] = kept
 	return made
 }
 

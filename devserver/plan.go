@@ -59,7 +59,7 @@ func (t *tab) prune(g *graph.Graph) (ids []string) {
 }
 
 // newPlan takes in the tab's changed modules, and those that have refused an update.
-func newPlan(g *graph.Graph, t *tab, invalidated []string) *plan {
+func newPlan(g *graph.Graph, t *tab) *plan {
 	p := &plan{graph: g, tab: t, swap: map[*graph.Module]bool{}}
 	held := t.held(g)
 	for _, m := range held {
@@ -71,12 +71,12 @@ func newPlan(g *graph.Graph, t *tab, invalidated []string) *plan {
 	for _, m := range held {
 		p.takeIn(m)
 	}
-	if len(p.swap) > 0 && len(invalidated) == 0 { // a new update begins
+	if len(p.swap) > 0 && len(t.invalidated) == 0 { // a new update begins
 		for _, in := range t.ran {
 			in.refused = false
 		}
 	}
-	for _, id := range invalidated {
+	for _, id := range t.invalidated {
 		p.invalidate(g.Get(id))
 	}
 	if isBroken {

@@ -21,6 +21,12 @@ func (s *site) setHeaders(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// isPrivate judges a file by its name in the folder that it is served from, and by its absolute path.
+func (s *site) isPrivate(name, file string) bool {
+	deny := s.settings.Server.Deny
+	return paths.IsSecret(name) || deny != nil && deny(file)
+}
+
 // checkFile says why a file that a URL names in a folder is not to be served, with its links followed.
 func (s *site) checkFile(file, dir string) error {
 	real, err := filepath.EvalSymlinks(file)
@@ -32,7 +38,7 @@ func (s *site) checkFile(file, dir string) error {
 		if allowed, err = filepath.EvalSymlinks(allowed); err != nil || !paths.Within(allowed, real) {
 			continue
 		}
-		if paths.IsSecret(name) || paths.IsSecret(real[len(allowed):]) || server.Deny != nil && (server.Deny(file) || server.Deny(real)) {
+		if s.isPrivate(name, file) || s.isPrivate(real[len(allowed):], real) {
 			return fmt.Errorf("%s is private", name)
 		}
 		return nil

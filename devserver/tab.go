@@ -27,10 +27,11 @@ type tab struct {
 	drop   func()
 
 	state
-	ran      map[string]*instance // the modules that it holds
-	patches  int                  // how many it has been sent
-	gone     bool                 // it has been told to reload
-	problems []problem            // what its overlay shows
+	ran         map[string]*instance // the modules that it holds
+	patches     int                  // how many it has been sent
+	invalidated []string             // modules that have refused an update, until that has been passed on
+	gone        bool                 // it has been told to reload
+	problems    []problem            // what its overlay shows
 
 	// What the entries reach at one revision of the graph, and the order of sheets that the page last heard.
 	revision int
@@ -54,7 +55,8 @@ type instance struct {
 // A state is what a page says of itself in each report.
 type state struct {
 	Epoch   string   `json:"epoch"`
-	ReadAt  int64    `json:"readAt"` // Server.changes when its page was read
+	ReadAt  int64    `json:"readAt"`  // Server.changes when its page was read
+	Patched int      `json:"patched"` // the last patch that it has run
 	Entries []string `json:"entries"`
 	Failed  []string `json:"failed"` // modules that it could not load
 	Threw   string   `json:"threw"`  // a piece that has not run to its end
@@ -185,8 +187,9 @@ func (s *Server) receive(t *tab, r *report) {
 		}
 		t.ran[in.ID] = in
 	}
-	s.updateTab(t, r.Invalidated)
-	if r.Invalidated != nil {
+	t.invalidated = append(t.invalidated, r.Invalidated...)
+	builds := s.builds
+	if s.updateTab(t); s.builds != builds {
 		s.watchInputs()
 	}
 }

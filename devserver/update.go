@@ -20,7 +20,7 @@ func (s *Server) updateTabs() {
 		if links != nil && !s.site.Load().settings.Server.HMR.Off {
 			t.send(&update{Links: links})
 		}
-		s.updateTab(t, nil)
+		s.updateTab(t)
 	}
 }
 
@@ -39,20 +39,23 @@ func (s *Server) changedLinks() (paths []string) {
 }
 
 // updateTab sends a tab all that it lacks, if anything. While there are errors it keeps what it has.
-func (s *Server) updateTab(t *tab, invalidated []string) {
+func (s *Server) updateTab(t *tab) {
 	if t.gone || s.ctx.Err() != nil || s.site.Load().settings.Server.HMR.Off {
 		return
 	}
-	errors, obstacle := s.errors, ""
+	if t.Patched < t.patches {
+		return // its report will say what the patched modules accept now
+	}
+	errors, obstacle, hadProblems := s.errors, "", len(t.problems) > 0
 	if len(errors) == 0 {
-		errors, obstacle = s.patchTab(t, invalidated)
+		errors, obstacle = s.patchTab(t)
 	}
 	if obstacle != "" {
 		t.gone = true
 		t.send(&update{Reload: true})
 		s.log.line("reload: %s", obstacle)
 	}
-	if len(errors) > 0 || len(t.problems) > 0 {
+	if len(errors) > 0 || hadProblems {
 		s.report(errors)
 	}
 	if obstacle == "" {
@@ -62,7 +65,7 @@ func (s *Server) updateTab(t *tab, invalidated []string) {
 
 // patchTab sends a tab the modules that have changed. It returns the errors that prevent that, or else the reason if the
 // tab must reload instead.
-func (s *Server) patchTab(t *tab, invalidated []string) (errors []api.Message, obstacle string) {
+func (s *Server) patchTab(t *tab) (errors []api.Message, obstacle string) {
 	g := s.project.graph
 	switch {
 	case t.Epoch != s.epochName():
@@ -75,7 +78,7 @@ func (s *Server) patchTab(t *tab, invalidated []string) (errors []api.Message, o
 	g.Refresh(t.held(g))
 
 	// Linking finds what the changed modules import now, which may change what there is to link.
-	plan := newPlan(g, t, invalidated)
+	plan := newPlan(g, t)
 	var linked *graph.Piece
 	for plan.obstacle == "" && len(plan.roots) > 0 {
 		revision := g.Revision
@@ -83,7 +86,7 @@ func (s *Server) patchTab(t *tab, invalidated []string) (errors []api.Message, o
 			break
 		}
 		before := plan.roots
-		if plan = newPlan(g, t, invalidated); slices.Equal(before, plan.roots) {
+		if plan = newPlan(g, t); slices.Equal(before, plan.roots) {
 			break
 		}
 		linked = nil
@@ -157,12 +160,6 @@ func (s *Server) commit(p *plan, linked *graph.Piece) {
 		for _, m := range p.roots {
 			t.ran[m.ID].Version = m.Version
 		}
-		// The page will report the new ones, but the next save may come first. Those that esbuild has dropped do not run.
-		for _, m := range linked.Modules() {
-			if t.ran[m.ID] == nil && linked.Runs(m) {
-				t.ran[m.ID] = &instance{ID: m.ID, Version: m.Version}
-			}
-		}
 	}
 	if u.Patch != nil {
 		t.patches++
@@ -171,6 +168,7 @@ func (s *Server) commit(p *plan, linked *graph.Piece) {
 			t.ran[m.ID].replacedIn = t.patches
 		}
 	}
+	t.invalidated = nil
 	for _, m := range p.refusers {
 		t.ran[m.ID].refused = true
 	}

@@ -11,7 +11,7 @@ import { addOrder, refreshLinks, removeSheet, setOrder, setSheet } from './sheet
 const home = new URL('..', import.meta.url)
 
 /** @type {State} */
-const state = { epoch: '', readAt: 0, entries: [], failed: [], threw: '' }
+const state = { epoch: '', readAt: 0, patched: 0, entries: [], failed: [], threw: '' }
 /** @type {string[]} */
 const invalidated = []
 /** Custom events that wait for the socket to open. @type {string[]} */
@@ -40,16 +40,21 @@ function show(problems) {
   else for (const { text, file } of problems) console.error(`[esvue] ${file}: ${text}`)
 }
 
-/** Tells the server what has run, once the running script has ended or thrown. */
+/** Tells the server what has run. */
+function report() {
+  if (socket.readyState !== WebSocket.OPEN) return
+  /** @type {Report} */
+  const message = { ...state, ran: registry.takeNews(), invalidated: invalidated.splice(0) }
+  socket.send(JSON.stringify(message))
+}
+
+/** Reports once the running script has ended or thrown. */
 function scheduleReport() {
   if (reportDue) return
   reportDue = true
   setTimeout(() => {
     reportDue = false
-    if (socket.readyState !== WebSocket.OPEN) return
-    /** @type {Report} */
-    const report = { ...state, ran: registry.takeNews(), invalidated: invalidated.length ? invalidated.splice(0) : undefined }
-    socket.send(JSON.stringify(report))
+    report()
   })
 }
 
@@ -153,6 +158,8 @@ async function run(patch) {
     await loader.inTurn(() => registry.patch(patch, start))
   } finally {
     setTimeout(() => updating--)
+    state.patched = patch.number
+    report()
   }
 }
 

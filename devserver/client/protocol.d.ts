@@ -6,6 +6,7 @@ export type Exports = Record<string, any>
 export interface State {
   epoch: string
   readAt: number
+  patched: number
   entries: string[]
   failed: string[]
   threw: string
@@ -14,7 +15,7 @@ export interface State {
 /** A message to the server. The other kind is a custom event: `{ event, data }`. */
 export interface Report extends State {
   ran: { id: string; hash: string; shape: string; after: number; acceptsSelf: boolean; accepts: string[]; exports?: string[] }[]
-  invalidated?: string[]
+  invalidated: string[]
 }
 
 /** A message from the server. */

@@ -50,8 +50,7 @@ function moduleOf(id) {
 
 /** What import() gives. @param {string} id */
 export function namespaceOf(id) {
-  const properties = Object.getOwnPropertyDescriptors(moduleOf(id).exports)
-  return Object.create(null, { ...properties, [Symbol.toStringTag]: { value: 'Module' } })
+  return Object.defineProperty(moduleOf(id).exports, Symbol.toStringTag, { value: 'Module' })
 }
 
 /** What a later script takes for a module: its live exports, marked so that esbuild finds their default. @param {string} id */
@@ -76,9 +75,11 @@ export function ran(id, exports, hash, shape, component) {
 
 /** The last statement of any other. @param {string} id @param {any} exports @param {string} hash */
 export function ranCommonJS(id, exports, hash) {
+  /** @type {Exports | undefined} */
+  let namespace
   enter(id, {
     get exports() {
-      return exports?.__esModule ? exports : { ...exports, default: exports }
+      return (namespace ??= exports?.__esModule ? { ...exports } : { ...exports, default: exports })
     },
     commonJS: { exports }, hash, shape: '', component: '',
   })

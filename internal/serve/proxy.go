@@ -92,6 +92,9 @@ func (p *Proxy) Forward(w http.ResponseWriter, r *http.Request, to *url.URL, hos
 		return
 	}
 	reverse := httputil.ReverseProxy{Transport: p.transport, ErrorHandler: fail, FlushInterval: -1}
+	if p.rule.FollowRedirects && !IsUpgrade(r) {
+		reverse.Transport = follower{&http.Client{Transport: p.transport}}
+	}
 	reverse.Rewrite = func(request *httputil.ProxyRequest) {
 		out := request.Out
 		out.URL = p.destination(target, to)
@@ -107,6 +110,14 @@ func (p *Proxy) Forward(w http.ResponseWriter, r *http.Request, to *url.URL, hos
 		return nil
 	}
 	reverse.ServeHTTP(w, r)
+}
+
+// A follower is a transport that follows redirects.
+type follower struct{ client *http.Client }
+
+func (f follower) RoundTrip(r *http.Request) (*http.Response, error) {
+	r.RequestURI = "" // a client refuses it
+	return f.client.Do(r)
 }
 
 func (p *Proxy) destination(target, asked *url.URL) *url.URL {

@@ -41,6 +41,7 @@ type Proxy struct {
 // ProxyOptions change what a proxy sends, and what it passes back.
 type ProxyOptions struct {
 	Forwarded       bool // add the X-Forwarded headers
+	FollowRedirects bool
 	IgnorePath      bool // ask for the target's path alone
 	NoTargetPath    bool // do not put the target's path in front
 	RewriteWSOrigin bool // send the target as a WebSocket's Origin

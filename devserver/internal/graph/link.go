@@ -351,8 +351,3 @@ func (p *Piece) Borrowers() []*Module {
 	}
 	return slices.DeleteFunc(p.Modules(), func(m *Module) bool { return m.InPackage || !slices.ContainsFunc(m.Imports, isBorrowed) })
 }
-
-// Runs reports whether a piece of one script enters a module in the registry. esbuild drops unused ones without effects.
-func (p *Piece) Runs(m *Module) bool {
-	return m.Kind != Opaque && !m.InPackage && bytes.Contains(p.Files[ScriptName(0)], []byte(`"`+m.Hash+`"`))
-}

@@ -303,6 +303,7 @@ func (r *reader) script(e *element) {
 		r.takeScript(e, specifier)
 	case isModule && r.isVirtual(url):
 		r.takeScript(e, url)
+	case isModule && r.Config.Dev && r.Config.VitePlugins != nil && r.Config.VitePlugins.Has("configureServer"): // for its middleware
 	case isModule:
 		problem.Message = fmt.Sprintf("there is no file for %q; if the server provides it, give the tag a vite-ignore attribute", url)
 		r.errs = append(r.errs, problem)

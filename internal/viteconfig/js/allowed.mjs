@@ -37,15 +37,18 @@ export const sections = {
 
 /** Holds a config, without Vite's defaults, against the sections. @param {any} config @param {Report} report */
 export function checkSections(config, report) {
-  for (const [section, { applied = '', noEffect = '', refused = '' }] of Object.entries(sections)) {
-    for (const [key, value] of Object.entries((section ? config[section] : config) || {})) {
-      const name = section ? `${section}.${key}` : key
-      if (words(refused).includes(key)) refuse(report, { [name]: value })
-      else if (section && value != null && !words(`${applied} ${noEffect}`).includes(key)) report.warnings.push(`${name} is no setting of Vite 8, and has no effect`)
-    }
-  }
+  for (const [section, lists] of Object.entries(sections)) checkSection(report, section, section ? config[section] : config, lists)
   const others = Object.keys(config.environments ?? {}).filter(name => name !== 'client')
   refuse(report, { 'builder.buildApp': config.builder?.buildApp, 'a builder for several environments': config.builder && others })
+}
+
+/** @param {Report} report @param {string} section @param {any} given @param {{ applied?: string, noEffect?: string, refused?: string }} lists */
+export function checkSection(report, section, given, { applied = '', noEffect = '', refused = '' }) {
+  for (const [key, value] of Object.entries(given || {})) {
+    const name = section ? `${section}.${key}` : key
+    if (words(refused).includes(key)) refuse(report, { [name]: value })
+    else if (section && value != null && !words(`${applied} ${noEffect}`).includes(key)) report.warnings.push(`${name} is no setting of Vite 8, and has no effect`)
+  }
 }
 
 /** Refuses the settings that are made. @param {Report} report @param {Record<string, unknown>} settings */

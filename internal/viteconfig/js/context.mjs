@@ -107,7 +107,12 @@ export class Call {
       /** @param {string} specifier @param {string} [importer] @param {{ skipSelf?: boolean, kind?: string, custom?: object }} [options] */
       resolve: (specifier, importer, { skipSelf = true, kind, custom } = {}) =>
         this.go.call('resolve', { specifier, importer, kind, custom, skip: [...(subject.skip ?? []), ...(skipSelf ? [hook.place] : [])] }),
-      addWatchFile: (/** @type {string} */ file) => void this.watch.push(path.resolve(session.config.root, file)),
+      addWatchFile: (/** @type {string} */ file) => {
+        // What buildStart reads is as good as config to a development server, unless the plugin follows changes itself.
+        const follows = hook.name === 'buildStart' && ['configureServer', 'watchChange', 'hotUpdate', 'handleHotUpdate'].some(name => hook.plugin[name])
+        if (follows && session.server) session.server.watcher.add(path.resolve(session.config.root, file))
+        else this.watch.push(path.resolve(session.config.root, file))
+      },
       getWatchFiles: () => [...this.watch],
       emitFile: (/** @type {any} */ file) => emitFile(this, file),
       getFileName: (/** @type {string} */ reference) => getFileName(this, reference),

@@ -2,36 +2,44 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { keep } from '../../node/js/handles.mjs'
-import { refuse, refuseOthers } from './allowed.mjs'
+import { checkSection, refuse, refuseOthers } from './allowed.mjs'
 import { filterOf, isRecord, keepFunction, listOf, patternOf } from './values.mjs'
 
 /** @typedef {import('./config.mjs').Report} Report */
 
-/** By section: first the settings that are applied, then those that only tune Vite's own way of working. */
-const known = {
-  server: `host port strictPort open https allowedHosts headers proxy cors origin hmr ws watch fs
-    warmup preTransformRequests sourcemapIgnoreList forwardConsole force perEnvironmentStartEndDuringDev perEnvironmentWatchChangeDuringDev`,
-  hmr: `overlay protocol host clientPort path
-    port timeout`,
-  https: `key cert ca
-    allowHTTP1 maxSessionMemory peerMaxConcurrentStreams`,
-  watch: `usePolling interval ignored
-    binaryInterval awaitWriteFinish atomic ignoreInitial ignorePermissionErrors followSymlinks disableGlobbing useFsEvents persistent alwaysStat depth`,
-  fs: `allow deny
-    strict cachedChecks`,
-  cors: `origin methods allowedHeaders exposedHeaders credentials maxAge
-    optionsSuccessStatus`,
-  proxy: `target changeOrigin secure headers rewrite bypass configure xfwd auth ignorePath prependPath rewriteWsOrigin cookieDomainRewrite
-    cookiePathRewrite selfHandleResponse autoRewrite hostRewrite protocolRewrite proxyTimeout
-    ws timeout preserveHeaderKeyCase logLevel`,
+/**
+ * The allow list, by section. What has no effect only tunes Vite's own way of working.
+ * @type {Record<string, { applied: string, noEffect: string, refused?: string }>}
+ */
+const sections = {
+  server: {
+    applied: 'host port strictPort open https allowedHosts headers proxy cors origin hmr ws watch fs',
+    noEffect: 'warmup preTransformRequests sourcemapIgnoreList forwardConsole perEnvironmentStartEndDuringDev perEnvironmentWatchChangeDuringDev',
+    refused: 'middlewareMode hotUpdateEnvironments',
+  },
+  hmr: { applied: 'overlay protocol host clientPort path', noEffect: 'port timeout', refused: 'server' },
+  watch: {
+    applied: 'usePolling interval ignored',
+    noEffect: 'binaryInterval awaitWriteFinish atomic ignoreInitial ignorePermissionErrors followSymlinks disableGlobbing useFsEvents persistent alwaysStat depth',
+    refused: 'cwd',
+  },
+  fs: { applied: 'allow deny', noEffect: 'strict' },
+  cors: { applied: 'origin methods allowedHeaders exposedHeaders credentials maxAge', noEffect: 'optionsSuccessStatus', refused: 'preflightContinue' },
+  proxy: {
+    applied: `target changeOrigin secure headers rewrite bypass configure xfwd auth ignorePath prependPath rewriteWsOrigin followRedirects
+      cookieDomainRewrite cookiePathRewrite selfHandleResponse autoRewrite hostRewrite protocolRewrite proxyTimeout`,
+    noEffect: 'ws timeout preserveHeaderKeyCase',
+    refused: 'agent ssl ca forward toProxy localAddress buffer method fetch fetchOptions',
+  },
 }
 
 /** @param {any} config With Vite's defaults. @param {any} given Its server options, without them. @param {Report} report */
 export function serverOf({ server, appType, root }, given, report) {
   const { host, allowedHosts, proxy, watch, open } = server
-  refuseOthers(report, 'server', server, known.server)
-  for (const name of /** @type {const} */ (['https', 'watch', 'fs', 'cors'])) refuseOthers(report, `server.${name}`, server[name], known[name])
-  const hmr = hmrOf(server, report)
+  checkSection(report, 'server', server, sections.server)
+  for (const name of ['watch', 'fs', 'cors', 'hmr']) checkSection(report, `server.${name}`, server[name], sections[name])
+  checkSection(report, 'server.ws', server.ws, sections.hmr)
+  const hmr = hmrOf(server)
   return {
     host: host === true ? '0.0.0.0' : host || '',
     port: Number(given?.port) || 0,
@@ -54,10 +62,8 @@ export function serverOf({ server, appType, root }, given, report) {
 /** @param {any} values */
 const textsOf = values => Object.fromEntries(Object.entries(values ?? {}).map(([name, value]) => [name, String(value)]))
 
-/** @param {any} server @param {Report} report */
-function hmrOf({ hmr, ws }, report) {
-  refuseOthers(report, 'server.hmr', hmr, known.hmr)
-  refuseOthers(report, 'server.ws', ws, known.hmr)
+/** @param {any} server */
+function hmrOf({ hmr, ws }) {
   const { overlay, protocol, host, clientPort, path: socketPath } = { ...hmr, ...ws }
   return { off: hmr === false || ws === false, noOverlay: overlay === false, protocol, host, port: Number(clientPort) || 0, path: socketPath }
 }
@@ -67,6 +73,7 @@ function certificateOf(https, report) {
   if (!https) return {}
   /** Each is the text itself, or the name of a file. @param {unknown} given */
   const read = given => listOf(given).map(part => (String(part).includes('-----BEGIN') ? String(part) : fs.readFileSync(part, 'utf8'))).join('\n')
+  refuseOthers(report, 'server.https', https, 'key cert ca allowHTTP1 maxSessionMemory peerMaxConcurrentStreams')
   refuse(report, { 'server.https without a key and a cert': !https.key || !https.cert })
   return { certificate: read(https.cert), key: read(https.key) }
 }
@@ -117,11 +124,7 @@ function urlOf(target) {
 function proxyOf(prefix, value, report) {
   const options = typeof value === 'string' ? { target: value, changeOrigin: true } : value
   if (!options?.target && !options?.bypass) return []
-  const section = `server.proxy["${prefix}"]`
-  const { pathRewrite, ...others } = options
-  // Configs that came from webpack often keep this one, which Vite does not know either.
-  if (pathRewrite) report.warnings.push(`${section}.pathRewrite is no setting of Vite 8, and has no effect`)
-  refuseOthers(report, section, others, known.proxy)
+  checkSection(report, `server.proxy["${prefix}"]`, options, sections.proxy)
   /** @param {unknown} rewrite */
   const replacements = rewrite => (typeof rewrite === 'string' ? { '*': rewrite } : isRecord(rewrite) ? textsOf(rewrite) : null)
   return {
@@ -133,6 +136,7 @@ function proxyOf(prefix, value, report) {
     headers: textsOf({ ...(options.auth && { authorization: `Basic ${Buffer.from(options.auth).toString('base64')}` }), ...options.headers }),
     rewrite: keepFunction(options.rewrite),
     forwarded: Boolean(options.xfwd),
+    followRedirects: Boolean(options.followRedirects),
     ignorePath: Boolean(options.ignorePath),
     noTargetPath: options.prependPath === false,
     rewriteWSOrigin: Boolean(options.rewriteWsOrigin),
