@@ -13,9 +13,9 @@ func (p *Pipeline) Describe(m *link.Module) link.Traits {
 	if sheet := p.SheetOf(m); sheet != nil {
 		return link.Traits{Style: true, Scoped: sheet.Scope != ""}
 	}
-	// A style block that is a module of its own starts with the import of its sheet's placeholder.
-	if rest, ok := strings.CutPrefix(m.Source(), `import "`+placeholder.Prefix); ok && strings.Contains(m.Suffix, "type=style") {
-		if sheet, ok := p.sheets.Get(rest[1:][:placeholder.IDLength]); ok {
+	// A style block that is a module of its own imports its sheet's placeholder.
+	if strings.Contains(m.Path+m.Suffix, "type=style") {
+		if sheet := p.sheetIn(m.Source()); sheet != nil {
 			return link.Traits{Scoped: sheet.Scope != ""}
 		}
 	}
@@ -31,7 +31,11 @@ func (p *Pipeline) SheetOf(m *link.Module) *Sheet {
 	if !strings.HasPrefix(m.Path, placeholder.Prefix) {
 		return nil
 	}
-	for spot := range placeholder.In(m.Path) {
+	return p.sheetIn(m.Path)
+}
+
+func (p *Pipeline) sheetIn(text string) *Sheet {
+	for spot := range placeholder.In(text) {
 		if sheet, ok := p.sheets.Get(spot.ID); ok {
 			return sheet
 		}

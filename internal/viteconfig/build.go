@@ -75,5 +75,5 @@ type Output struct {
 type Group struct {
 	Priority, MinShareCount                        float64
 	MinModuleSize, MaxModuleSize, MinSize, MaxSize float64
-	LeaveDependencies                              bool
+	LeaveDependencies, OnlyInitial, EntriesAware   bool
 }

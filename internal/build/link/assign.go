@@ -263,7 +263,12 @@ func (l *Layout) assign() {
 		p.chunk.plan = p
 		byLoaders[string(binary.BigEndian.AppendUint32(nil, uint32(number)))] = p.chunk
 	}
-	l.assignGroups(func(m *Module) int { return len(loaders[m.index]) / 4 })
+	l.assignGroups(func(m *Module) (numbers []int) {
+		for encoded := range slices.Chunk(loaders[m.index], 4) {
+			numbers = append(numbers, int(binary.BigEndian.Uint32(encoded)))
+		}
+		return numbers
+	})
 	for _, m := range l.graph.all {
 		key := loaders[m.index]
 		if key == nil || l.chunkOf[m.index] != nil {

@@ -2,6 +2,7 @@ package link
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 )
 
@@ -14,7 +15,9 @@ type Group struct {
 	// LeaveDependencies keeps the group from also taking what its modules use.
 	LeaveDependencies bool
 
-	MinShareCount                int // of the roots that load a module
+	ByRoots                      bool // modules that different roots load go into different chunks
+	OnlyInitial                  bool // it takes only modules that an entry loads
+	MinShareCount                int  // of the roots that load a module
 	MinModuleSize, MaxModuleSize int
 	MinSize, MaxSize             int
 }
@@ -26,21 +29,30 @@ type candidate struct {
 	modules []*Module
 }
 
-func (l *Layout) assignGroups(shareCount func(*Module) int) {
+// assignGroups is told the numbers of the roots that load a module, in order.
+func (l *Layout) assignGroups(loadersOf func(*Module) []int) {
 	var candidates []*candidate
 	for i := range l.options.Groups {
 		group, named := &l.options.Groups[i], map[string]*candidate{}
 		for _, m := range l.graph.all {
 			name, size := group.Names[m.owner], len(m.owner.Source())
 			fits := size >= group.MinModuleSize && (group.MaxModuleSize == 0 || size <= group.MaxModuleSize)
-			if name == "" || !fits || shareCount(m) < max(group.MinShareCount, 1) {
+			if name == "" || !fits {
 				continue
 			}
-			if named[name] == nil {
-				named[name] = &candidate{Group: group, name: name}
-				candidates = append(candidates, named[name])
+			loaders := loadersOf(m)
+			if len(loaders) < max(group.MinShareCount, 1) || group.OnlyInitial && l.plans[loaders[0]].entry == nil {
+				continue
 			}
-			named[name].modules = append(named[name].modules, m)
+			key := name
+			if group.ByRoots {
+				key = fmt.Sprint(name, loaders)
+			}
+			if named[key] == nil {
+				named[key] = &candidate{Group: group, name: name}
+				candidates = append(candidates, named[key])
+			}
+			named[key].modules = append(named[key].modules, m)
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(b.Priority, a.Priority) })

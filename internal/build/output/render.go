@@ -139,6 +139,7 @@ func (r *rendering) groups() []link.Group {
 		group.Priority, group.LeaveDependencies, group.MinShareCount = int(given.Priority), given.LeaveDependencies, int(given.MinShareCount)
 		group.MinModuleSize, group.MaxModuleSize = int(given.MinModuleSize), int(given.MaxModuleSize)
 		group.MinSize, group.MaxSize = int(given.MinSize), int(given.MaxSize)
+		group.OnlyInitial, group.ByRoots = given.OnlyInitial, given.EntriesAware
 		groups = append(groups, group)
 	}
 	return groups

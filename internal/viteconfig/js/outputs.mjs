@@ -86,7 +86,7 @@ export function checkOutput(output, report) {
   refuse(report, { [`${section}.format "${output.format}"`]: !formats[output.format] })
   for (const group of groupsOf(output)) {
     refuseOthers(report, `${section}.codeSplitting.groups`, group, `name test priority includeDependenciesRecursively minShareCount minSize maxSize
-      minModuleSize maxModuleSize`)
+      minModuleSize maxModuleSize tags entriesAware entriesAwareMergeThreshold debugName`)
   }
 }
 
@@ -116,9 +116,11 @@ export function describeOutput(output, index) {
     inline: Boolean(output.inlineDynamicImports || output.codeSplitting === false),
     minify: minify == null ? null : minify !== false && minify !== 'dce-only',
     shortExports: output.minifyInternalExports,
-    groups: groupsOf(output).map(({ name: _name, test: _test, includeDependenciesRecursively, ...limits }) => ({
+    groups: groupsOf(output).map(({ name: _name, test: _test, includeDependenciesRecursively, tags, entriesAware, ...limits }) => ({
       ...Object.fromEntries(Object.entries(limits).filter(([, limit]) => Number.isFinite(limit))),
       leaveDependencies: includeDependenciesRecursively === false,
+      onlyInitial: listOf(tags).includes('$initial'),
+      entriesAware,
     })),
     sourcemapBaseURL: output.sourcemapBaseUrl,
     sourcemapDebugIDs: output.sourcemapDebugIds,
