@@ -16,6 +16,7 @@ import (
 	"github.com/esvue/esvue/internal/messages"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/pipeline"
+	"github.com/esvue/esvue/internal/report"
 )
 
 // A Project is a folder whose config has been read. It keeps compiled components and child processes between builds.
@@ -78,6 +79,9 @@ func (p *Project) Build() *Result {
 	defer p.building.Unlock()
 	result := output.Build(p.life, p.pages)
 	result.Timings = p.pages.Timings()
+	if p.config.Report != "" && !p.config.NoWrite && len(result.Errors) == 0 {
+		result.Errors = Messages(report.Write(p.life, p.config.Absolute(p.config.Report), p.config.Root, result))
+	}
 	return result
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/evanw/esbuild/pkg/cli"
 
 	"github.com/esvue/esvue/app"
+	"github.com/esvue/esvue/internal/gzipsize"
 	"github.com/esvue/esvue/internal/merge"
 )
 
@@ -56,7 +57,7 @@ func runBuild(ctx context.Context, args []string, stdout, stderr io.Writer) int 
 
 	prepareHeap(256) // nearly all that a build allocates lives to its end, so collections find little
 	if b.logs(api.LogLevelInfo) {
-		go warmGzip()
+		go gzipsize.Warm()
 	}
 	project, status := b.open(ctx, start)
 	if project == nil {
@@ -71,6 +72,7 @@ func (b *buildCommand) flags() *flagSet {
 	flags.flags = append(flags.flags,
 		flag{"--outdir=", func(value string) error { return setPath(&b.options.Outdir, value) }},
 		flag{"--metafile=", func(value string) error { return setPath(&b.options.Metafile, value) }},
+		flag{"--report=", func(value string) error { return setPath(&b.options.Report, value) }},
 		boolFlag("--analyze", &b.analyze),
 		boolFlag("--timings", &b.options.Timings),
 		boolFlag("--watch", &b.watch),
@@ -230,6 +232,9 @@ func (b *buildCommand) finish(result *app.Result, start time.Time) int {
 	}
 	if b.logs(api.LogLevelInfo) {
 		b.stdout.report(result, start)
+		if b.options.Report != "" {
+			say(b.stdout, "The report is in %s\n", b.stdout.paint(cyan, shortPath(b.options.Report)))
+		}
 	}
 	if b.options.Timings {
 		b.stdout.timings(result.Timings)

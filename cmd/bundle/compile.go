@@ -18,6 +18,7 @@ import (
 	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/parallel"
 	"github.com/esvue/esvue/plugin"
 	"github.com/esvue/esvue/sfc"
 )
@@ -178,7 +179,7 @@ func (c *compileCommand) printRecords(files []string, stdout io.Writer) (failed 
 			_, err = stdout.Write(lines)
 		}
 	}
-	inParallel(len(files), len(files), func(next func() (int, bool)) {
+	parallel.Run(len(files), len(files), func(next func() (int, bool)) {
 		lines := make([]byte, 0, 2*flushAt)
 		for i, ok := next(); ok; i, ok = next() {
 			c.compile(files[i], func(result sfc.Result) {
@@ -200,7 +201,7 @@ func (c *compileCommand) printRecords(files []string, stdout io.Writer) (failed 
 // printInOrder prints each file's module or tree, and its problems.
 func (c *compileCommand) printInOrder(files []string, stdout io.Writer, stderr console) (failed bool, err error) {
 	texts, problems := make([]string, len(files)), make([]diag.List, len(files))
-	inParallel(len(files), len(files), func(next func() (int, bool)) {
+	parallel.Run(len(files), len(files), func(next func() (int, bool)) {
 		for i, ok := next(); ok; i, ok = next() {
 			if c.ast != noAST {
 				texts[i], problems[i] = c.tree(files[i])

@@ -53,6 +53,7 @@ Flags:
   --ssr-manifest            write .vite/ssr-manifest.json, the files that each module needs
   --license                 write .vite/license.md, the licenses of the bundled packages
   --metafile=FILE           describe the modules and the output, in esbuild's form
+  --report=FILE.html        write a page that shows what the build made, why, and where its time went
   --analyze                 print what makes up each output file
   --timings                 print the time of each phase, plugin and preprocessor
 ` + projectFlagsHelp + `

@@ -6,15 +6,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
 	"github.com/esvue/esvue/app"
+	"github.com/esvue/esvue/internal/gzipsize"
 )
 
 // reportRows bounds the report. The largest files are the ones that people act on.
@@ -34,8 +32,14 @@ func (c console) report(result *app.Result, start time.Time) {
 	for _, file := range files {
 		width = max(width, utf8.RuneCountInString(file.Path))
 	}
+	contents := make([][]byte, len(files))
+	for i, file := range files {
+		if gzipsize.Applies(file.Path) {
+			contents[i] = file.Contents // nil for a file that is too large to wait for
+		}
+	}
 	var text strings.Builder
-	for i, zipped := range gzipSizes(files) {
+	for i, zipped := range gzipsize.Of(contents) {
 		name := fmt.Sprintf("%-*s", width, files[i].Path)
 		size := fmt.Sprintf("%11s", kilobytes(sizeOf(files[i])))
 		say(&text, "  %s%s %s", c.paint(dim, folder), c.paint(colorOf(files[i].Path), name), c.paint(bold, size))
@@ -72,21 +76,6 @@ func colorOf(name string) string {
 		return magenta
 	}
 	return green
-}
-
-// inParallel runs a worker on each processor, up to most. Their calls of next share out the numbers below n.
-func inParallel(n, most int, worker func(next func() (int, bool))) {
-	var taken atomic.Int64
-	next := func() (int, bool) {
-		i := int(taken.Add(1)) - 1
-		return i, i < n
-	}
-	var others sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), n, most) - 1 {
-		others.Go(func() { worker(next) })
-	}
-	worker(next)
-	others.Wait()
 }
 
 // shortPath gives a path from the working directory, if it is inside it.

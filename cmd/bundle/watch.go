@@ -54,7 +54,7 @@ func (b *buildCommand) watchProject(ctx context.Context, watcher *watch.Watcher)
 	// The tree is watched before the first build reads it, so that no save goes unseen.
 	options := project.Options()
 	isOutput := func(path string) bool {
-		return path == options.Metafile || paths.Within(options.Outdir, path) || dist.IsTemporary(path)
+		return path == options.Metafile || path == options.Report || paths.Within(options.Outdir, path) || dist.IsTemporary(path)
 	}
 	if err := errors.Join(watcher.Tree(options.Root, isOutput), watcher.Files(project.ConfigFiles()...)); err != nil {
 		return err

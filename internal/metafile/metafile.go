@@ -8,6 +8,7 @@ type Graph struct {
 	Inputs  map[string]struct{ Imports []Import }
 	Outputs map[string]struct {
 		EntryPoint string
+		CSSBundle  string
 		Imports    []Import
 		Inputs     map[string]struct{ BytesInOutput int }
 	}

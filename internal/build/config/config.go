@@ -101,7 +101,7 @@ type BuiltURL struct {
 // Config, unless there is an error.
 func Load(ctx context.Context, options Options, dev bool) (*Config, error) {
 	c := &Config{Options: options, Dev: dev}
-	if options.Timings {
+	if options.Timings || options.Report != "" {
 		c.Timer = new(timing.Recorder)
 	}
 	defer c.Timer.Phase("config")()

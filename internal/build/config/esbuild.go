@@ -39,7 +39,7 @@ func (c *Config) configureEsbuild() error {
 		return err
 	}
 	build.AbsWorkingDir = o.Root
-	build.Metafile = build.Metafile || o.Metafile != ""
+	build.Metafile = build.Metafile || o.Metafile != "" || o.Report != ""
 	if build.Platform == api.PlatformDefault {
 		build.Platform = api.PlatformBrowser
 	}

@@ -38,6 +38,10 @@ type Options struct {
 	// Metafile is a file to write the Result's Metafile to. There is none by default.
 	Metafile string
 
+	// Report is an HTML file to write after the output: what the build made, why, and where its time went. There is
+	// none by default.
+	Report string
+
 	// NoWrite keeps the output in the Result alone.
 	NoWrite bool
 
