@@ -124,7 +124,7 @@ func TestPage(t *testing.T) {
 
 	// main.js imports the kit too, but it is the lazy module that brings the table in.
 	page.Type("#search", "TABLE\r")
-	page.Want("[...document.querySelectorAll('#why li')].map(step => step.textContent).filter(name => name != 'kit/index.js')",
+	page.Want("[...document.querySelectorAll('#why li')].map(step => step.textContent).filter(name => !name.startsWith('kit/index.js'))",
 		`["index.html","src/main.js","import()src/lazy.js","kit/table.js"]`)
 	page.Want("document.activeElement.textContent.startsWith('kit/table.js')", "true")
 
