@@ -75,10 +75,13 @@ func (p *project) callPlugins(export string, args, result any) error {
 }
 
 func (p *project) closePlugins() {
-	closed := make(chan error, 1)
-	go func() { closed <- p.callPlugins("close", nil, nil) }()
+	closed := make(chan struct{})
+	go func() {
+		defer close(closed)
+		_ = p.callPlugins("close", nil, nil) // there is nothing left that an error could stop
+	}()
 	select {
-	case <-closed: // there is nothing left that an error could stop
+	case <-closed:
 	case <-time.After(closeTime):
 	}
 	p.routes.Store(nil)

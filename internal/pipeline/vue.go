@@ -98,17 +98,20 @@ func (p *Pipeline) beforeComponent(module *plugin.Module) error {
 // afterComponent runs the hooks on a compiled component. In Vite, a script in JSX, and in a build one in TypeScript, is a
 // module apart, whose id ends in its language, and plugins know it by that.
 func (p *Pipeline) afterComponent(module *plugin.Module) error {
-	id := module.ID()
-	if module.Loader == api.LoaderJS || module.Loader == api.LoaderTS && p.Config.Dev {
+	id, scriptQuery := module.ID(), "?vue&type=script&setup=true&lang."+loaders.TypeOf(module.Loader)
+	if module.Loader == api.LoaderJS {
 		p.scriptIDs.Delete(id)
+	} else {
+		p.scriptIDs.Set(id, filepath.ToSlash(module.Path)+scriptQuery) // its imports mean the same in a server as in a build
+	}
+	if module.Loader == api.LoaderJS || module.Loader == api.LoaderTS && p.Config.Dev {
 		if err := p.compileScript(module); err != nil {
 			return err
 		}
 		return p.finish(module)
 	}
 	suffix := module.Suffix
-	module.Suffix = "?vue&type=script&setup=true&lang." + loaders.TypeOf(module.Loader)
-	p.scriptIDs.Set(id, module.ID())
+	module.Suffix = scriptQuery
 	err := p.runTransformers(p.beforeVue, module)
 	if err == nil {
 		err = p.runTransformers(p.afterVue, module)

@@ -85,7 +85,7 @@ type Watch struct {
 }
 
 func (c *Config) takeServer() error {
-	o, s := &c.Options.Server, c.vite.Server
+	o, s := &c.Server, c.vite.Server
 	fill(&o.Host, s.Host)
 	fill(&o.Port, s.Port)
 	fill(&o.StrictPort, s.StrictPort)
