@@ -30,9 +30,10 @@ func (c *Config) configureResolution(build *api.BuildOptions) {
 
 	c.Resolve = resolve.Options{
 		Root:             c.Root,
-		Extensions:       firstList(build.ResolveExtensions, c.Extensions, []string{".mjs", ".js", ".mts", ".ts", ".jsx", ".tsx", ".json", ".vue"}),
+		Extensions:       firstList(build.ResolveExtensions, c.Extensions, []string{".mjs", ".js", ".mts", ".ts", ".jsx", ".tsx", ".json"}),
 		Conditions:       slices.Concat(firstList(build.Conditions, c.Conditions, conditions), platform),
 		MainFields:       firstList(build.MainFields, c.MainFields, mainFields),
+		FindsComponents:  build.ResolveExtensions == nil && c.Extensions == nil,
 		Dedupe:           c.Dedupe,
 		PreserveSymlinks: build.PreserveSymlinks || c.PreserveSymlinks,
 	}

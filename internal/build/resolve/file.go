@@ -9,6 +9,9 @@ import (
 // atPath resolves an absolute path to a file, and applies the browser map of the package that it lies in.
 func (r *Resolver) atPath(path string, kind Kind) Result {
 	file := r.fileAt(path, kind)
+	if file == "" && r.FindsComponents && kind != Style {
+		file = r.componentAt(path)
+	}
 	if kind == Import || kind == Require {
 		if mapped, ok := r.mapFileForBrowser(filepath.Clean(path), file, kind); ok {
 			return mapped
@@ -40,6 +43,15 @@ func (r *Resolver) fileAt(path string, kind Kind) string {
 		return r.entryOf(own, kind)
 	}
 	return r.indexIn(path, kind)
+}
+
+func (r *Resolver) componentAt(path string) string {
+	for _, file := range []string{path + ".vue", filepath.Join(path, "index.vue")} {
+		if r.Disk.IsFile(file) {
+			return file
+		}
+	}
+	return ""
 }
 
 func (r *Resolver) indexIn(dir string, kind Kind) string {

@@ -18,6 +18,7 @@ type Options struct {
 	Root                                       string
 	Extensions, Conditions, MainFields, Dedupe []string
 	PreserveSymlinks                           bool
+	FindsComponents                            bool   // ".vue" is tried too, but only where Vite would find nothing
 	Tsconfig                                   string // the one config for all files; "" means the nearest to each
 }
 

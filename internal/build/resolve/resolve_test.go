@@ -16,6 +16,8 @@ const project = `
 -- src/a.ts --
 -- src/c#/index.js --
 -- src/look.css --
+-- src/c#.vue --
+-- src/Card.vue --
 -- dual/index.js --
 -- node_modules/dual/package.json --
 { "main": "common.js", "jsnext:main": "next.js", "style": "look.css", "sideEffects": ["*.css", "./common.js"] }
@@ -39,7 +41,7 @@ const project = `
 func newResolver(t *testing.T, dedupe ...string) *Resolver {
 	t.Helper()
 	return New(Options{
-		Root: testkit.Dir(t, project), Dedupe: dedupe, Extensions: []string{".js", ".ts"},
+		Root: testkit.Dir(t, project), Dedupe: dedupe, FindsComponents: true, Extensions: []string{".js", ".ts"},
 		Conditions: []string{"browser"}, MainFields: []string{"browser", "module", "jsnext:main"},
 	})
 }
@@ -55,6 +57,7 @@ func TestResolve(t *testing.T) {
 		{"./a", app, Import, "src/a.ts"},
 		{"./a.js?raw#x", app, Import, "src/a.ts?raw#x"},
 		{"./c#", app, Import, "src/c#/index.js"},
+		{"./Card", app, Import, "src/Card.vue"},
 		{"/src/a", app, Import, "src/a.ts"},
 		{"look.css", app, URL, "src/look.css"},
 		{"look.css", app, Import, ""},
