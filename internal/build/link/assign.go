@@ -71,12 +71,13 @@ type Chunk struct {
 // A plan says how a root is loaded.
 type plan struct {
 	*root
-	chunk  *Chunk
-	all    bitset    // the modules that it needs
-	loaded bitset    // those that have surely run whenever it is loaded; nil stands for all
-	order  []*Module // the rest, as ES modules would run them
-	steps  []*Module // of those, the ones that its own chunk holds or calls
-	access *symbol   // what import() takes from the chunk, if the chunk's own namespace will not do
+	chunk      *Chunk
+	all        bitset    // the modules that it needs
+	loaded     bitset    // those that have surely run whenever it is loaded; nil stands for all
+	order      []*Module // the rest, as ES modules would run them
+	steps      []*Module // of those, the ones that its own chunk holds or calls
+	hasAdopted bool      // its chunk is one that it shares
+	access     *symbol   // what import() takes from the chunk, if the chunk's own namespace will not do
 }
 
 // Split gives each module to a chunk.

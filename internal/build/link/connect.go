@@ -10,8 +10,14 @@ import (
 // connect settles which chunk each root is loaded by, and what chunks import from each other.
 func (l *Layout) connect() {
 	if !l.options.Inline && !l.options.PreserveModules {
+		// A chunk goes to the root that starts in it, before one that only leads to it.
 		for _, p := range l.plans {
-			l.adopt(p)
+			l.adopt(p, l.chunkOf[p.start.index])
+		}
+		for _, p := range l.plans {
+			if needs := p.chunk.needs; len(needs) > 0 {
+				l.adopt(p, needs[len(needs)-1])
+			}
 		}
 	}
 	for _, p := range l.plans {
@@ -45,10 +51,13 @@ func (c *Chunk) rank() int {
 }
 
 // adopt spares a root a chunk that would only pass on another, if importing that one comes to the same.
-func (l *Layout) adopt(p *plan) {
-	own, other := p.chunk, l.chunkOf[p.start.index]
-	isTaken := other.plan != nil || other.grouped
-	if len(own.modules) > 0 || len(own.steps) > 0 || p.entry != nil && isTaken {
+func (l *Layout) adopt(p *plan, other *Chunk) {
+	own, isTaken := p.chunk, other.plan != nil || other.grouped
+	isBlank := func(m *Module) bool { return len(m.parts) == 0 && !m.Style && !m.async }
+	holdsSome := func(modules []*Module) bool {
+		return slices.ContainsFunc(modules, func(m *Module) bool { return !isBlank(m) })
+	}
+	if other == own || other.external != nil || p.hasAdopted || holdsSome(own.modules) || holdsSome(own.steps) || p.entry != nil && isTaken {
 		return
 	}
 	for _, c := range own.needs {
@@ -59,7 +68,10 @@ func (l *Layout) adopt(p *plan) {
 	if through := l.loadingOrder(p, own); !slices.Equal(through[:len(through)-1], l.loadingOrder(p, other)) {
 		return
 	}
-	own.plan, own.needs, p.chunk = nil, nil, other
+	for _, m := range own.modules {
+		l.put(m, other)
+	}
+	own.plan, own.needs, own.modules, own.steps, p.chunk, p.hasAdopted = nil, nil, nil, nil, other, true
 	if !isTaken {
 		other.plan = p
 	}

@@ -210,6 +210,9 @@ func (l *Layout) deferEarly(p *plan, times []int) (found bool) {
 		}
 		time := times[m.index]
 		isEarly := m.timing == inTurn && time < lastInTurn || m.timing == afterSetup && time < lastSetup
+		if m == m.owner.remnant && p.loaded.has(m.owner) {
+			isEarly = false // its turn was long ago
+		}
 		if !isLate(m) && (isEarly || usesLate(m)) {
 			l.deferred[m.index], found = true, true
 		}

@@ -40,7 +40,8 @@ const (
 
 // builtins are the globals whose properties can be read without an effect.
 var builtins = setOf(`Array ArrayBuffer BigInt Boolean DataView Date Error Function Infinity Intl JSON Map Math NaN Number Object Promise
-	Proxy RangeError Reflect RegExp Set String Symbol SyntaxError TypeError Uint8Array WeakMap WeakSet console undefined`)
+	Proxy RangeError Reflect RegExp Set String Symbol SyntaxError TypeError Uint8Array WeakMap WeakSet console undefined
+	Float32Array Float64Array Int32Array Uint16Array Uint32Array isFinite isNaN parseFloat parseInt`)
 
 // hostGlobals are other globals that stay the same while a program runs.
 var hostGlobals = setOf(`Element Event EventTarget HTMLElement SVGElement document global globalThis navigator process self window`)
@@ -178,6 +179,10 @@ func (j *judge) isPure(n *js.Node) bool {
 		if j.follows(n, pureComment) {
 			j.annotated = true
 			return j.arePure(n.List...)
+		}
+		if n.Left.Source(j.piece.text) == "Object.freeze" && len(n.List) == 1 {
+			isFresh := n.List[0].Kind == js.ObjectExpression || n.List[0].Kind == js.ArrayExpression
+			return isFresh && j.isBuiltin(n.Left) && j.isPure(n.List[0])
 		}
 		return n.Kind == js.CallExpression && n.Left.Kind == js.Identifier && j.note(n.Left, useCall) && j.arePure(n.List...)
 	}

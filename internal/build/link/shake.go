@@ -155,6 +155,9 @@ func (s *shaker) use(user *Module, used *symbol) {
 	if user == home {
 		return
 	}
+	if home.runner != nil && user != home.runner {
+		home.runner.used = true // it runs for its exports, and so is no polyfill
+	}
 	if s.markUsed(home, used); home == home.owner.remnant {
 		s.markUsed(home.owner, used)
 		s.depend(home, home.owner)
@@ -191,6 +194,9 @@ func (s *shaker) markPart(p *part) {
 	}
 	p.live = true
 	s.include(p.module)
+	if m := p.module; m != m.owner && len(m.children) > 0 && m.children[0].SideEffects && m.children[0] == m.children[0].owner.runner {
+		s.depend(m, m.children[0]) // it calls the same wrapper, which is pure only the second time
+	}
 	s.markUses(p)
 	if p.evals {
 		for _, other := range p.module.parts {
@@ -370,11 +376,8 @@ func (s *shaker) settleModule(m *Module) {
 		}
 	}
 	m.hasEffects = m.included && (m.timing >= inTurn || m.Style || m.External || m.async)
-	if m.timing == effectful {
-		m.timing = inTurn
-		if !m.SideEffects && m.used {
-			m.timing = afterSetup
-		}
+	if m.timing = min(m.timing, inTurn); !m.SideEffects {
+		m.timing = min(m.timing, afterSetup)
 	}
 	if m.async {
 		m.timing = inTurn

@@ -155,7 +155,10 @@ func (b *bundle) useAsset(id string, a *asset.Asset) string {
 		case a.Public:
 			b.assets[id] = a.Name
 		case a.Worker != nil:
-			b.assets[id] = b.addWorker(a)
+			if _, ok := b.twins[id]; !ok { // the app and its workers may start the same one
+				b.twins[id] = b.addWorker(a)
+			}
+			b.assets[id] = b.twins[id]
 		default:
 			b.assets[id], _ = b.addAsset(a)
 		}

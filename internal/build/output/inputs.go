@@ -31,7 +31,9 @@ type input struct {
 	emitted *viteconfig.EmittedChunk // if a plugin added it
 }
 
-func (in *input) isAsset() bool { return media.Type(in.Specifier) != "" }
+const noInline = "?no-inline"
+
+func (in *input) isAsset() bool { return media.Type(strings.TrimSuffix(in.Specifier, noInline)) != "" }
 func (in *input) isStyle() bool { return preprocess.LangOf(in.Specifier) != "" }
 
 var signatures = map[string]link.Signature{
@@ -79,7 +81,7 @@ func (b *builder) readPages() ([]*input, error) {
 				in.Specifier = name // a package, an alias or a virtual module
 			}
 			if in.isAsset() {
-				in.Signature = link.AllowExtension // or it would be shaken out
+				in.Specifier, in.Signature = in.Specifier+noInline, link.AllowExtension // or it would leave no file
 			}
 			continue
 		}

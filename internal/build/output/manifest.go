@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/link"
 	"github.com/esvue/esvue/internal/merge"
 )
@@ -52,7 +53,7 @@ func (b *bundle) addManifest() {
 		case c.isWritten():
 			b.manifest[key] = entry
 		case c.input != nil && c.input.isStyle() && len(c.css) > 0:
-			b.manifest[key] = ManifestEntry{File: c.css[0], Name: c.Name, Names: []string{c.Name + ".css"}, Src: key, IsEntry: true, Assets: entry.Assets}
+			b.manifest[key] = ManifestEntry{File: c.css[0], Name: c.Name, Names: []string{asset.Stem(c.Name) + ".css"}, Src: key, IsEntry: true, Assets: entry.Assets}
 		case c.Facade == nil && len(c.css) > 0:
 			key = "_" + path.Base(c.css[0])
 			b.manifest[key] = ManifestEntry{File: c.css[0], Src: key}

@@ -131,7 +131,7 @@ func (r *rendering) addChunkSheets() {
 			r.injectSheet(c, string(results[i].Code))
 			continue
 		}
-		sheet := &asset.Asset{Name: c.Name + ".css", Contents: string(results[i].Code), Compiled: true}
+		sheet := &asset.Asset{Name: asset.Stem(c.Name) + ".css", Contents: string(results[i].Code), Compiled: true}
 		if c.Entry != nil && !isInput {
 			sheet.Name = path.Base(sheet.Name)
 		}
