@@ -40,7 +40,7 @@ type Chunk struct {
 	Entry          *Entry  // nil unless it is an entry's
 	Facade         *Module // the module whose exports it has, if any
 	IsDynamicEntry bool
-	// NoCode marks a chunk that holds at most styles. Unless it is an entry, it is no file and no code imports it.
+	// NoCode marks a chunk that holds at most styles. No code imports it, and unless it is a root's it is no file.
 	NoCode bool
 
 	Modules                 []*Module // in the order in which they run, styles too

@@ -31,7 +31,7 @@ func (l *Layout) connect() {
 	}
 	for _, c := range l.Chunks {
 		l.nameExports(c)
-		c.NoCode = len(c.exports) == 0 && !l.hasCode(c)
+		c.NoCode = len(c.exports) == 0 && !l.hasCode(c, map[*Chunk]bool{})
 	}
 	for _, p := range l.plans {
 		p.chunk.IsDynamicEntry = p.chunk.IsDynamicEntry || p.entry == nil && !l.options.Inline
@@ -294,11 +294,12 @@ func (l *Layout) nameExports(c *Chunk) {
 	}
 }
 
-func (l *Layout) hasCode(c *Chunk) bool {
-	if slices.ContainsFunc(c.modules, func(m *Module) bool { return len(m.parts) > 0 }) || len(l.handlesOf(c.steps)) > 0 {
+func (l *Layout) hasCode(c *Chunk, seen map[*Chunk]bool) bool {
+	if c.external != nil || slices.ContainsFunc(c.modules, func(m *Module) bool { return len(m.parts) > 0 }) || len(l.handlesOf(c.steps)) > 0 {
 		return true
 	}
-	return c.plan != nil && slices.ContainsFunc(c.needs, func(other *Chunk) bool { return other.external != nil || other.plan != nil || l.hasCode(other) })
+	seen[c] = true
+	return slices.ContainsFunc(c.needs, func(other *Chunk) bool { return !seen[other] && l.hasCode(other, seen) })
 }
 
 // IsFile reports whether the chunk is a script that others load.

@@ -199,7 +199,7 @@ func RelativePath(from, to string) string {
 
 // importedFiles lists what the chunk's code imports.
 func (r *renderer) importedFiles() []*Chunk {
-	return slices.DeleteFunc(slices.Clone(r.chunk.needs), func(other *Chunk) bool { return !other.IsFile() })
+	return slices.DeleteFunc(slices.Clone(r.chunk.needs), func(other *Chunk) bool { return other.NoCode })
 }
 
 func (r *renderer) writeImports() {

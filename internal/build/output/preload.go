@@ -59,7 +59,7 @@ func (c *chunk) needs(skip map[*link.Chunk]bool) (scripts, sheets []string) {
 		for _, other := range linked.Imports[linked.OwnStylesAt:] {
 			visit(other)
 		}
-		if current.isWritten() {
+		if current.isWritten() && (current == c || !current.NoCode) {
 			scripts = append(scripts, current.FileName)
 		}
 	}

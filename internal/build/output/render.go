@@ -35,8 +35,9 @@ type rendering struct {
 // A chunk is one of the linker's, with what the output knows of it.
 type chunk struct {
 	*link.Chunk
-	rendering *rendering
-	input     *input // nil unless it is one's entry
+	rendering  *rendering
+	input      *input // nil unless it is one's entry
+	isImported bool
 
 	preliminary string // its path, with stand-ins for hashes. FileName is the same until those are known
 	addons      viteconfig.Addons
@@ -54,7 +55,7 @@ type chunk struct {
 // isWritten reports whether the chunk becomes a file. A page, a style sheet or an asset that runs nothing needs none.
 func (c *chunk) isWritten() bool {
 	if in := c.input; in != nil && (in.isAsset() || c.NoCode && (in.page != nil || in.isStyle())) {
-		return c.IsDynamicEntry
+		return c.IsDynamicEntry || c.isImported && !c.NoCode
 	}
 	return c.IsFile()
 }
@@ -106,6 +107,11 @@ func (r *rendering) split(entry int) {
 			c.input = r.inputs[linked.Entry.Number-1]
 		}
 		r.chunks, r.chunkOf[linked] = append(r.chunks, c), c
+	}
+	for _, c := range r.chunks {
+		for _, imported := range c.Imports {
+			r.chunkOf[imported].isImported = true
+		}
 	}
 }
 
