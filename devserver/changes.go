@@ -9,6 +9,7 @@ import (
 
 	"github.com/esvue/esvue/devserver/internal/graph"
 	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/install"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/watch"
 )
@@ -96,7 +97,7 @@ func (s *Server) update(work func()) {
 func installMarks(root string) (marks []string) {
 	for dir := range fscache.Ancestors(root) {
 		if modules := filepath.Join(dir, "node_modules"); dir == root || paths.Exists(modules) {
-			for _, name := range []string{".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"} {
+			for _, name := range []string{".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml", install.StampName} {
 				marks = append(marks, filepath.Join(modules, name))
 			}
 		}

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/esvue/esvue/devserver/internal/inspect"
 	"github.com/esvue/esvue/internal/js"
 	"github.com/esvue/esvue/internal/serve"
 )
@@ -155,6 +156,10 @@ func (s *Server) serveOwn(w http.ResponseWriter, r *http.Request, site *site, na
 	switch found, isPiece := s.pieces.Load(folder); {
 	case name == "load" && r.Method == http.MethodPost:
 		s.serveLoad(w, r, site)
+		return
+	case name == inspectorName:
+		site.setHeaders(w, r)
+		inspect.Handler(inspected{s}, site.settings.Root).ServeHTTP(w, r)
 		return
 	case name == "entry.js":
 		contents = s.entryScript(r.URL.Query().Get("name"))

@@ -57,6 +57,7 @@ func runDev(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		if ctx.Err() == nil { // it may have been interrupted while installing
 			at.settings, at.base, at.listening = server.Settings().Server, server.Settings().Base, server.Listening
+			at.inspector = server.InspectorPath()
 			err = at.serve(ctx, server, newConsole(stdout, api.ColorIfTerminal))
 		}
 		err = errors.Join(err, server.Close())

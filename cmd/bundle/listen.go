@@ -80,8 +80,9 @@ func serverFlags(server *app.Server, port *int) []flag {
 type listener struct {
 	settings  app.Server
 	base      string
-	port      int // of the flag
-	usualPort int // where neither that nor the settings name one
+	inspector string // its escaped path, if there is one
+	port      int    // of the flag
+	usualPort int    // where neither that nor the settings name one
 
 	listening func(at *net.TCPAddr, secure bool) // may be nil
 }
@@ -108,6 +109,9 @@ func (l *listener) serve(ctx context.Context, handler http.Handler, out console)
 		link.Scheme = "https"
 	}
 	say(out, "Serving at %s%s\n", out.paint(cyan, link.String()), note)
+	if l.inspector != "" {
+		say(out, "Inspector at %s\n", out.paint(cyan, link.Scheme+"://"+link.Host+l.inspector))
+	}
 	if page := l.settings.Open; page != "" && page != noPage {
 		go openBrowser(&link, page, out) // a browser may not return until it is closed
 	}

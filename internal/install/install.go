@@ -79,8 +79,11 @@ func hasPackages(project *manifest, dir string) bool {
 	return project.Workspaces == nil || paths.Exists(filepath.Join(dir, "node_modules"))
 }
 
-// stampOf names the file that holds the hash of the lock file that we last installed. It is empty during an install.
-func stampOf(dir string) string { return filepath.Join(dir, "node_modules", ".esvue-installed") }
+// StampName is the file in node_modules that holds the hash of the lock file that was last installed without a package
+// manager. It is empty while packages are being moved into place.
+const StampName = ".esvue-installed"
+
+func stampOf(dir string) string { return filepath.Join(dir, "node_modules", StampName) }
 
 // isOutdated reports whether an install of our own was cut short, or was made from another lock file.
 func isOutdated(dir string) bool {

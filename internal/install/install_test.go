@@ -308,7 +308,7 @@ func TestInterruption(t *testing.T) {
 	wantInstalls(t, dir, "~a=a@1.0.0 ~slow=slow@1.0.0")
 
 	// As a process leaves it that is killed while it moves packages into place.
-	testkit.Write(t, dir, modules+".esvue-installed", "")
+	testkit.Write(t, dir, modules+StampName, "")
 	if err := os.Rename(filepath.Join(dir, modules, "slow"), filepath.Join(dir, modules, ".esvue-staging")); err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -35,6 +36,7 @@ type Pipeline struct {
 	beforeVue, afterVue []plugin.Plugin // the transformers
 	vue                 api.Plugin
 
+	traces  sync.Map // by module, the function that Trace records it with
 	latest  atomic.Pointer[run]
 	barrels atomic.Pointer[fscache.Memo[string, *barrel]] // by id; set from Start to End
 	loaded  atomic.Pointer[loadMemo]                      // set during a Build in which plugins take part

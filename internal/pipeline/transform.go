@@ -33,7 +33,7 @@ func (p *Pipeline) finish(module *plugin.Module) error {
 // runTransformers runs hooks in order, up to the first that fails.
 func (p *Pipeline) runTransformers(transformers []plugin.Plugin, module *plugin.Module) error {
 	c := p.contextFor(module)
-	for _, transformer := range transformers {
+	for _, transformer := range p.traced(transformers, module) {
 		if len(module.Errors) > 0 {
 			return nil
 		}
@@ -88,6 +88,9 @@ func (p *Pipeline) sourceTransformers() []plugin.Plugin {
 
 // DevStage is the last step of a script in a development server.
 func (p *Pipeline) DevStage(module *plugin.Module) error {
+	if _, isTraced := p.traces.Load(module); isTraced {
+		return nil // no page gets it
+	}
 	isScript := loaders.IsScript(module.Loader) || module.Loader == api.LoaderJSON
 	if p.dev.Script == nil || len(p.workers) > 0 || !isScript || len(module.Errors) > 0 {
 		return nil

@@ -1,6 +1,8 @@
 package viteconfig
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -117,6 +119,19 @@ func (l loader) Load(c plugin.Context, module *plugin.Module) (bool, error) {
 	}
 	module.Code, module.Maps, module.Loader = *loaded.Code, loaded.Maps, loaders.OfFile("."+loaded.Type)
 	return true, nil
+}
+
+// Members yields each hook as a transformer of its own, with its plugin's name.
+func (t transformer) Members() iter.Seq2[string, plugin.Plugin] {
+	return func(yield func(string, plugin.Plugin) bool) {
+		for i, place := range t.places {
+			member := t
+			member.places = t.places[i : i+1]
+			if !yield(cmp.Or(t.hooks[t.list][place].Name, "a plugin without a name"), member) {
+				return
+			}
+		}
+	}
 }
 
 func (t transformer) WantsTransform(id string) bool { return len(t.matching(id)) > 0 }

@@ -28,7 +28,8 @@ type hookLists map[string][]hook
 const workerPrefix = "worker."
 
 type hook struct {
-	Plugin   int // its place among the plugins
+	Plugin   int    // its place among the plugins
+	Name     string // the plugin's
 	Order    plugin.Order
 	ID, Code *Filter
 	Types    []string // of modules; nil for all

@@ -23,7 +23,7 @@ const totalOf = items => ({ size: items.reduce((sum, item) => sum + item.size, 0
 const bothSizes = ({ size, gzip }) => `${formatSize(size)}, gzip ${formatSize(gzip)}`
 
 /** @param {string} tag @param {string} name @param {string} size @param {Record<string, unknown>} [properties] */
-const row = (tag, name, size, properties) => element(`${tag}.row`, properties, element('span.name', {}, name), element('span.size', {}, size))
+const row = (tag, name, size, properties) => element(`${tag}.row`, properties, element('span.name', { title: name }, name), element('span.size', {}, size))
 
 /** @param {string} text */
 const note = text => element('div.row.muted', {}, text)

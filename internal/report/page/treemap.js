@@ -48,7 +48,7 @@ export function drawTreemap(area, top, measure, selected, open) {
   /** @param {Branch} branch @param {string} name @param {number} bytes @param {Box} box @param {number} depth @param {number} hue */
   function addCell(branch, name, bytes, { x, y, width, height }, depth, hue) {
     const size = formatSize(bytes)
-    const label = width > 36 && height >= titleHeight ? [element('b', {}, name), ` ${size}`] : []
+    const label = width > 36 && height >= titleHeight ? [element('b', {}, name.replace(/^assets\//, '')), ` ${size}`] : []
     const cell = element('div.cell', { title: `${name}\n${size}`, onclick: () => open(branch) }, label)
     cell.style.cssText = `left:${x}px;top:${y}px;width:${width}px;height:${height}px;--depth:${depth};--hue:${hue}`
     cell.classList.toggle('selected', branch === selected)

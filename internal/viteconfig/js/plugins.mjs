@@ -71,7 +71,7 @@ function orderOf({ name, plugin, place, order }, plugins) {
 export function describe(hook, plugins) {
   const { place, filter } = hook
   const types = filter?.moduleType && listOf(filter.moduleType.include ?? filter.moduleType)
-  return { plugin: place, order: orderOf(hook, plugins), id: filterOf(filter?.id, process.cwd()), code: filterOf(filter?.code), types }
+  return { plugin: place, name: hook.plugin.name, order: orderOf(hook, plugins), id: filterOf(filter?.id, process.cwd()), code: filterOf(filter?.code), types }
 }
 
 /** Lists the hooks that Go calls, by name. @param {Plugin[]} plugins @param {Plugin[]} workerPlugins @param {any} config */
