@@ -32,7 +32,7 @@ var viteFlags = map[string]viteFlag{
 	"--ssrManifest": {own: "--ssr-manifest", takes: isJSONFile},
 	"--manifest":    {takes: isJSONFile},
 	"--emptyOutDir": {takes: oneOf("true", "false")},
-	"--host":        {takes: isNoFile, values: map[string]string{"": "0.0.0.0", "true": "0.0.0.0"}},
+	"--host":        {takes: isNoFile, values: map[string]string{"": "0.0.0.0", "true": "0.0.0.0", "false": defaultHost}},
 	"--open":        {takes: func(next string) bool { return isNoFile(next) || strings.HasSuffix(next, ".html") || next == "/" }},
 	"--sourcemap": {
 		takes:  oneOf("true", "false", "inline", "hidden"),

@@ -30,8 +30,8 @@ func Ensure(ctx context.Context, root string, progress Progress) error {
 	if err != nil {
 		return err
 	}
-	lockDir := nearest(dir, lockName)
-	if hasPackages(project, dir) && (lockDir == "" || !isOutdated(lockDir)) {
+	lockDir, isComplete := nearest(dir, lockName), hasPackages(project, dir)
+	if isComplete && (lockDir == "" || !isOutdated(lockDir)) {
 		return nil
 	}
 	manager := managerOf(dir, project.PackageManager)
@@ -48,10 +48,14 @@ func Ensure(ctx context.Context, root string, progress Progress) error {
 	if err != nil {
 		return err
 	}
-	if lock.Packages[lock.keyOf(dir)] == nil {
-		return noLockError(manager, dir) // it is that of another project, further up
+	// A lock file further up may be that of another project.
+	if isOwn := lock.Packages[lock.keyOf(dir)] != nil; isOwn {
+		return fromLock(ctx, lock, progress)
 	}
-	return fromLock(ctx, lock, progress)
+	if isComplete {
+		return nil
+	}
+	return noLockError(manager, dir)
 }
 
 func noLockError(manager, dir string) error {

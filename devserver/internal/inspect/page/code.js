@@ -47,6 +47,11 @@ export class CodePane {
     fill(this.#view, this.#lines.map(({ row }) => row)).scrollTop = scrollTop
   }
 
+  /** @param {number} offset */
+  endOfLine(offset) {
+    return this.#lines.find(({ end }) => end >= offset)?.end ?? offset
+  }
+
   /** Returns the ranges for some spans, which are in order. @param {Span[]} spans @param {boolean} scrolls To the first. */
   rangesOf(spans, scrolls) {
     const ranges = []

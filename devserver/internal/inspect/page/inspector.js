@@ -60,9 +60,10 @@ function light(index, from) {
   const button = /** @type {HTMLElement} */ (byId('nodes').children[index])
   button.ariaCurrent = 'true'
   if (from !== 'nodes') reveal(byId('nodes'), button)
-  const generated = mappings().flatMap(({ generated: start, original }, i, all) =>
-    original >= span.start && original < span.end ? [{ start, end: all[i + 1]?.generated ?? Infinity }] : [],
-  )
+  const generated = mappings().flatMap(({ generated: start, original }, i, all) => {
+    if (original < span.start || original >= span.end) return []
+    return { start, end: Math.min(all[i + 1]?.generated ?? Infinity, codePane.endOfLine(start)) } // as in any source map
+  })
   for (const range of [...sourcePane.rangesOf([span], from !== 'source'), ...codePane.rangesOf(generated, from !== 'code')]) lit.add(range)
 }
 
