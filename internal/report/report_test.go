@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
 	"github.com/esvue/esvue/app"
 	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/testkit"
@@ -133,8 +136,13 @@ func TestPage(t *testing.T) {
 	page.WantText("#why h2", "src/<img src=x onerror=alert(1)>.js")
 	page.Want("document.images.length", "0")
 
-	page.Click("#pages button")
-	page.Click(".cell")
-	page.Want("document.querySelectorAll('#path button').length > 1", "true")
+	page.Click("#pages button:last-of-type")
+	page.Want("document.querySelectorAll('#contents button').length", "3")
+	page.Click("#contents button:has([title*='.js'])")
+	page.Want("document.querySelectorAll('#path button').length", "2")
+	page.Do(chromedp.KeyEvent(kb.Escape))
+	page.Want("document.querySelectorAll('#path button').length", "1")
+	page.Click(".cell[title^='index.html']")
+	page.WantText("#why h2", "index.html")
 	page.WantNoProblems()
 }
