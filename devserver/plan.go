@@ -22,33 +22,49 @@ type plan struct {
 	obstacle string // why the tab must reload instead
 }
 
-// held lists the modules that a tab has run, and is to hear of.
-func (t *tab) held(g *graph.Graph) (modules []*graph.Module) {
+// A holding is a module that a tab has run, and that its entries still reach.
+type holding struct {
+	*graph.Module
+	instance *instance
+}
+
+// unsettled lists the modules of a tab that may need an update.
+func (t *tab) unsettled(g *graph.Graph) (modules []*graph.Module) {
 	t.follow(g)
-	for id := range t.ran {
-		if m := g.Get(id); m != nil && !m.Quiet && t.reach.Has(m) {
-			modules = append(modules, m)
+	for _, h := range t.held {
+		if !h.Quiet && (h.IsStale() || h.instance.Version != h.Version || h.IsBroken() || !h.IsLinked()) {
+			modules = append(modules, h.Module)
 		}
 	}
 	return modules
 }
 
-// follow brings up to date what the tab's entries reach.
+// follow brings up to date what the tab's entries reach, and what it holds of that. Most saves change neither.
 func (t *tab) follow(g *graph.Graph) {
-	if t.reach.Places != nil && t.revision == g.Revision {
+	if t.reach.Places == nil || t.revision != g.Revision {
+		var entries []*graph.Module
+		for _, id := range t.Entries {
+			if m := g.Get(id); m != nil {
+				entries = append(entries, m)
+			}
+		}
+		t.revision, t.reach, t.held = g.Revision, graph.ReachOf(entries...), nil
+	}
+	if t.held != nil {
 		return
 	}
-	var entries []*graph.Module
-	for _, id := range t.Entries {
-		if m := g.Get(id); m != nil {
-			entries = append(entries, m)
+	for id, in := range t.ran {
+		if m := g.Get(id); t.reach.Has(m) {
+			t.held = append(t.held, holding{m, in})
 		}
 	}
-	t.revision, t.reach = g.Revision, graph.ReachOf(entries...)
 }
 
 // prune forgets the modules that nothing imports any more.
 func (t *tab) prune(g *graph.Graph) (ids []string) {
+	if len(t.held) == len(t.ran) {
+		return nil
+	}
 	for id := range t.ran {
 		if !t.reach.Has(g.Get(id)) {
 			delete(t.ran, id)
@@ -61,20 +77,18 @@ func (t *tab) prune(g *graph.Graph) (ids []string) {
 // newPlan takes in the tab's changed modules, and those that have refused an update.
 func newPlan(g *graph.Graph, t *tab) *plan {
 	p := &plan{graph: g, tab: t, swap: map[*graph.Module]bool{}}
-	held := t.held(g)
-	for _, m := range held {
+	unsettled := t.unsettled(g)
+	for _, m := range unsettled {
 		if m.IsBroken() {
 			p.swap[m] = false
 		}
 	}
 	isBroken := len(p.swap) > 0
-	for _, m := range held {
+	for _, m := range unsettled {
 		p.takeIn(m)
 	}
 	if len(p.swap) > 0 && len(t.invalidated) == 0 { // a new update begins
-		for _, in := range t.ran {
-			in.refused = false
-		}
+		t.refusers = nil
 	}
 	for _, id := range t.invalidated {
 		p.invalidate(g.Get(id))
@@ -164,7 +178,7 @@ func (p *plan) invalidate(m *graph.Module) {
 	if m == nil || p.tab.ran[m.ID] == nil {
 		return
 	}
-	if p.tab.ran[m.ID].refused {
+	if slices.Contains(p.tab.refusers, m) {
 		p.stop("%s has refused the same update twice", m.ID)
 	}
 	p.refusers = append(p.refusers, m)

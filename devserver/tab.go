@@ -30,12 +30,14 @@ type tab struct {
 	ran         map[string]*instance // the modules that it holds
 	patches     int                  // how many it has been sent
 	invalidated []string             // modules that have refused an update, until that has been passed on
+	refusers    []*graph.Module      // those that have refused the update that is under way
 	gone        bool                 // it has been told to reload
 	problems    []problem            // what its overlay shows
 
 	// What the entries reach at one revision of the graph, and the order of sheets that the page last heard.
 	revision int
 	reach    graph.Reach
+	held     []holding // nil after a change to reach or ran
 	order    graph.SheetOrder
 }
 
@@ -48,8 +50,7 @@ type instance struct {
 	Exports     []string `json:"exports"` // those that it accepts, if it has called acceptExports
 	After       int      `json:"after"`   // the last patch that the page had when it ran
 
-	replacedIn int  // the last patch that gave its importers new exports
-	refused    bool // it has refused the update that is under way
+	replacedIn int // the last patch that gave its importers new exports
 }
 
 // A state is what a page says of itself in each report.
@@ -179,13 +180,15 @@ func (s *Server) receive(t *tab, r *report) {
 		if in == nil {
 			continue
 		}
-		// The version of a known module stays: a newer patch may be on its way.
+		// The version of a known module stays, as the server knows which it has sent.
 		if known := t.ran[in.ID]; known != nil {
-			in.Version, in.replacedIn, in.refused = known.Version, known.replacedIn, known.refused
-		} else if s.project != nil && t.hasMissedPatch(s.project.graph.Get(in.ID), in.After) {
+			known.AcceptsSelf, known.Accepts, known.Exports = in.AcceptsSelf, in.Accepts, in.Exports
+			continue
+		}
+		if s.project != nil && t.hasMissedPatch(s.project.graph.Get(in.ID), in.After) {
 			in.Version = graph.Version{}
 		}
-		t.ran[in.ID] = in
+		t.ran[in.ID], t.held = in, nil
 	}
 	t.invalidated = append(t.invalidated, r.Invalidated...)
 	builds := s.builds

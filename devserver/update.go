@@ -75,7 +75,7 @@ func (s *Server) patchTab(t *tab) (errors []api.Message, obstacle string) {
 	case t.Threw != "" && !s.isCurrent(t.Threw):
 		return nil, "the page has not finished running its scripts"
 	}
-	g.Refresh(t.held(g))
+	g.Refresh(t.unsettled(g))
 
 	// Linking finds what the changed modules import now, which may change what there is to link.
 	plan := newPlan(g, t)
@@ -168,10 +168,7 @@ func (s *Server) commit(p *plan, linked *graph.Piece) {
 			t.ran[m.ID].replacedIn = t.patches
 		}
 	}
-	t.invalidated = nil
-	for _, m := range p.refusers {
-		t.ran[m.ID].refused = true
-	}
+	t.invalidated, t.refusers = nil, append(t.refusers, p.refusers...)
 	if u.Patch == nil && u.Prune == nil {
 		return
 	}

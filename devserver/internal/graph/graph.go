@@ -220,6 +220,9 @@ func (m *Module) IsBroken() bool {
 	return len(m.result.Errors) > 0 || slices.ContainsFunc(m.Imports, func(e *Edge) bool { return e.broken })
 }
 
+// IsStale reports whether a module has yet to be loaded, or loaded again.
+func (m *Module) IsStale() bool { return m.stale }
+
 // IsLinked reports whether a module's Imports are known.
 func (m *Module) IsLinked() bool { return m.edges != nil }
 
