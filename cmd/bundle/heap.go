@@ -8,7 +8,7 @@ import (
 )
 
 // prepareHeap sets the collector up for a quick start. The heap may reach about this many megabytes before the first
-// collection, which most runs then never pay for. After each, it may grow by twice as many, or by half if that is more,
+// collection, which most runs then never pay for. After each, it may grow by as many again, or by half if that is more,
 // so that a large job's memory stays in proportion. Whoever sets GOGC or GOMEMLIMIT gets Go's own behaviour.
 //
 // Huge pages are not asked for: they pay in a loop of builds, but on a virtual machine that has been idle they cost a third more.
@@ -18,7 +18,7 @@ func prepareHeap(megabytes int) {
 	}
 	const firstHeap = 4 // megabytes, at 100 percent
 	debug.SetGCPercent(100 * megabytes / firstHeap)
-	runtime.AddCleanup(new(*int), allowGrowth, 2*megabytes)
+	runtime.AddCleanup(new(*int), allowGrowth, megabytes)
 }
 
 // allowGrowth runs after each collection.

@@ -72,12 +72,13 @@ type Chunk struct {
 type plan struct {
 	*root
 	chunk      *Chunk
-	all        bitset    // the modules that it needs
-	loaded     bitset    // those that have surely run whenever it is loaded; nil stands for all
-	order      []*Module // the rest, as ES modules would run them
-	steps      []*Module // of those, the ones that its own chunk holds or calls
-	hasAdopted bool      // its chunk is one that it shares
-	access     *symbol   // what import() takes from the chunk, if the chunk's own namespace will not do
+	all        bitset           // the modules that it needs
+	loaded     bitset           // those that have surely run whenever it is loaded; nil stands for all
+	order      []*Module        // the rest, as ES modules would run them
+	steps      []*Module        // of those, the ones that its own chunk holds or calls
+	underCycle map[*Module]bool // those of them that a cycle imports, and so can look at before they have run
+	hasAdopted bool             // its chunk is one that it shares
+	access     *symbol          // what import() takes from the chunk, if the chunk's own namespace will not do
 }
 
 // Split gives each module to a chunk.
@@ -222,16 +223,22 @@ func loadedByAll(plans []*plan, async bitset) bitset {
 func (l *Layout) findOrder(p *plan) {
 	seen := newBitset(len(l.graph.all))
 	var imported []*Module
+	cycles := 0 // how many of the open modules are in one
+	p.underCycle = map[*Module]bool{}
 	var visit func(*Module)
 	visit = func(m *Module) {
 		if !seen.add(m) {
 			return
 		}
+		cycles += min(m.cycleSize-1, 1)
 		for _, child := range m.children {
 			visit(child)
 		}
-		if p.all.has(m) && !p.loaded.has(m) {
+		if cycles -= min(m.cycleSize-1, 1); p.all.has(m) && !p.loaded.has(m) {
 			imported = append(imported, m)
+			if cycles > 0 && m.SideEffects && m.hasStatements() {
+				p.underCycle[m] = true
+			}
 		}
 		if m.remnant != nil {
 			visit(m.remnant)

@@ -203,13 +203,13 @@ func (l *Layout) deferEarly(p *plan, times []int) (found bool) {
 			}
 		}
 	}
-	var lastInTurn, lastSetup int
+	var lastInTurn, lastSetup, lastInCycle int
 	for _, m := range p.order {
 		if m.External {
 			continue // nothing can defer it
 		}
 		time := times[m.index]
-		isEarly := m.timing == inTurn && time < lastInTurn || m.timing == afterSetup && time < lastSetup
+		isEarly := m.timing == inTurn && time < lastInTurn || m.timing == afterSetup && time < lastSetup || p.underCycle[m] && time < lastInCycle
 		if m == m.owner.remnant && p.loaded.has(m.owner) {
 			isEarly = false // its turn was long ago
 		}
@@ -221,6 +221,9 @@ func (l *Layout) deferEarly(p *plan, times []int) (found bool) {
 		}
 		if m.timing == inTurn {
 			lastInTurn = max(lastInTurn, time)
+		}
+		if m.timing == inTurn && m.cycleSize > 1 {
+			lastInCycle = max(lastInCycle, time)
 		}
 		if m.timing == inTurn && !m.used {
 			lastSetup = max(lastSetup, time)

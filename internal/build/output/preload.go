@@ -109,6 +109,9 @@ func (r *rendering) findPreloads() {
 	}
 }
 
+// pathEscaper escapes only what the URL parser would misread, so that the URL is the one that import() makes.
+var pathEscaper = strings.NewReplacer("%", "%25", "#", "%23", "?", "%3F")
+
 // preloadURL returns an expression for a URL, which the helper resolves against its own.
 func (r *rendering) preloadURL(file string, host *chunk, helper *link.Chunk) string {
 	if r.Config.BuiltURL != nil {
@@ -120,5 +123,5 @@ func (r *rendering) preloadURL(file string, host *chunk, helper *link.Chunk) str
 			return js.Quote(way.URL)
 		}
 	}
-	return js.Quote(strings.NewReplacer("%", "%25", "#", "%23", "?", "%3F").Replace(link.RelativePath(helper.FileName, file)))
+	return js.Quote(pathEscaper.Replace(link.RelativePath(helper.FileName, file)))
 }

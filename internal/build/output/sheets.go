@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -116,9 +117,14 @@ func (b *bundle) accept(css api.TransformResult) bool {
 func (r *rendering) addChunkSheets() {
 	results := make([]api.TransformResult, len(r.chunks))
 	var workers sync.WaitGroup
+	slots := make(chan struct{}, runtime.GOMAXPROCS(0)) // each run of esbuild takes much memory
 	for i, c := range r.chunks {
 		if c.sheets = r.sheetsOf(c); len(c.sheets) > 0 {
-			workers.Go(func() { results[i] = r.joinSheets(c.sheets) })
+			slots <- struct{}{}
+			workers.Go(func() {
+				results[i] = r.joinSheets(c.sheets)
+				<-slots
+			})
 		}
 	}
 	workers.Wait()
