@@ -55,7 +55,7 @@ func runBuild(ctx context.Context, args []string, stdout, stderr io.Writer) int 
 		return b.keepBuilding(ctx)
 	}
 
-	prepareHeap(256) // nearly all that a build allocates lives to its end, so collections find little
+	prepareHeap(200) // nearly all that a build allocates lives to its end, so collections find little
 	if b.logs(api.LogLevelInfo) {
 		go gzipsize.Warm()
 	}

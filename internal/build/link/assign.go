@@ -312,13 +312,22 @@ func (l *Layout) put(m *Module, c *Chunk) {
 	l.chunkOf[m.index], c.modules = c, append(c.modules, m)
 }
 
-// freeOwnChunks moves modules out of a root's own chunk if another chunk could not import them there. A group might load
+// freeOwnChunks moves modules out of a root's own chunk if another chunk could not import them there. A group might lead to
 // the chunk when its root is not wanted, and a chunk that awaits may be waiting for its importer.
 func (l *Layout) freeOwnChunks() {
-	blocked := map[*Chunk]bool{}
+	blocked, behindGroup := map[*Chunk]bool{}, map[*Chunk]bool{}
+	var follow func(*Chunk)
+	follow = func(c *Chunk) {
+		if !behindGroup[c] {
+			behindGroup[c] = true
+			for _, used := range l.usedChunks(c) {
+				follow(used)
+			}
+		}
+	}
 	check := func(user *Module, from *Chunk) {
 		for _, used := range user.uses {
-			if home := l.chunkOf[used.index]; home != from && home.plan != nil && (from.grouped || home.plan.start.async) {
+			if home := l.chunkOf[used.index]; home != from && home.plan != nil && home.plan.start.async {
 				blocked[home] = true
 			}
 		}
@@ -327,12 +336,15 @@ func (l *Layout) freeOwnChunks() {
 		for _, m := range c.modules {
 			check(m, c)
 		}
+		if c.grouped {
+			follow(c)
+		}
 	}
 	for _, p := range l.plans {
 		check(p.needs, p.chunk)
 	}
 	for _, p := range l.plans {
-		if !blocked[p.chunk] {
+		if !blocked[p.chunk] && !behindGroup[p.chunk] {
 			continue
 		}
 		modules, shared := p.chunk.modules, l.newChunk("")

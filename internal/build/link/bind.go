@@ -378,7 +378,7 @@ func (b *binder) newRoot(target *Module, entry *Entry, nodeInterop bool) *root {
 
 // isPlainScript reports whether a module is CommonJS only because it has no syntax of ES modules.
 func (m *Module) isPlainScript() bool {
-	return m.commonJS && m.wrapper.parts[0].shape.isPlain
+	return m.commonJS && m.wrapper.parts[0].shape.isPlain && !strings.HasSuffix(m.Path, ".cjs")
 }
 
 // externalStars returns the externals that a module exports all of.

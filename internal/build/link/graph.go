@@ -171,8 +171,9 @@ type part struct {
 	marks       []mark
 	shape       *shape // nil for the user's own code
 	purity      purity
-	function    *purity // of a call of the function that it declares, if that may be pure
-	startsFalsy bool    // see isFlag
+	function    *purity  // of a call of the function that it declares, if that may be pure
+	constants   []string // see constantsOf
+	startsFalsy bool     // see isFlag
 	awaits      bool
 	evals       bool
 	live        bool

@@ -59,6 +59,8 @@ export const loud = name => log(name)
 -- icons.js --
 import { closure, marked, loud } from "./factory.js"
 export const used = closure("used icon"), a = closure("unused closure"), b = marked("unused marked"), c = loud("has an effect")
+const codes = { first: 1 }, lazily = { get first() { return log("in a getter") } }
+export const messages = { [codes.first]: "unused message" }, first = lazily.first
 -- flags.js --
 let on = false
 export function turnOn() { on = true }
@@ -81,9 +83,9 @@ export const taken = [far, large], left = ["not taken"]
 log("never imported")
 `))
 	for chunk, texts := range map[string][]string{
-		"main": {"by main", "used icon", "has an effect", "flag is off", "a button", "bare import of a barrel"},
+		"main": {"by main", "used icon", "has an effect", "in a getter", "flag is off", "a button", "bare import of a barrel"},
 		"lazy": {"far away", "large and lazy"},
-		"":     {"unused closure", "unused marked", "unused inner", "behind a flag", "a table", "the barrel's own", "not taken", "never imported"},
+		"":     {"unused closure", "unused marked", "unused message", "unused inner", "behind a flag", "a table", "the barrel's own", "not taken", "never imported"},
 	} {
 		for _, text := range texts {
 			var holders []string

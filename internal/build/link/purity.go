@@ -18,14 +18,16 @@ type purity struct {
 type nameUse struct {
 	index int32 // of the piece's names
 	kind  useKind
+	key   string // for useProperty
 }
 
 type useKind uint8
 
 const (
-	useRead    useKind = iota
-	useCall            // pure if the function is
-	useBuiltin         // pure if the name is the global
+	useRead     useKind = iota
+	useCall             // pure if the function is
+	useProperty         // pure if the name is an object literal that has the key
+	useBuiltin          // pure if the name is the global
 )
 
 // A timing says how much it matters when a module runs.
@@ -80,6 +82,7 @@ func (s *scanner) judge(p *part, n *js.Node) {
 		}
 	case partDeclarator:
 		pure, p.function = j.isPure(n.Right), s.judgeCall(n.Right)
+		p.constants = constantsOf(n.Right)
 	case partClass:
 		pure = j.isPure(n)
 	case partStatement:
@@ -97,7 +100,7 @@ func (s *scanner) follows(n *js.Node, comment string) bool {
 // judgeCall returns the purity of calling n, or nil if that may have effects.
 func (s *scanner) judgeCall(n *js.Node) *purity {
 	if n.Kind == js.Identifier {
-		return &purity{names: []nameUse{{s.nameIndex(n.Text), useCall}}}
+		return &purity{names: []nameUse{{index: s.nameIndex(n.Text), kind: useCall}}}
 	}
 	if !n.Kind.IsFunction() {
 		return nil
@@ -127,7 +130,7 @@ func (j *judge) note(n *js.Node, kind useKind) bool {
 	if slices.ContainsFunc(j.params, func(param *js.Node) bool { return param.Text == n.Text }) {
 		return kind == useRead
 	}
-	j.names = append(j.names, nameUse{j.nameIndex(n.Text), kind})
+	j.names = append(j.names, nameUse{index: j.nameIndex(n.Text), kind: kind})
 	return true
 }
 
@@ -174,7 +177,14 @@ func (j *judge) isPure(n *js.Node) bool {
 		converts := n.Text != "===" && n.Text != "!==" && !isNullCheck
 		return (!converts || isPrimitive(n.Right) && isPrimitive(n.Left)) && j.arePure(n.Left, n.Right)
 	case js.MemberExpression:
-		return j.isBuiltin(n)
+		if n.Left.Kind != js.Identifier || n.Has(js.Computed) || builtins[n.Left.Text] {
+			return j.isBuiltin(n)
+		}
+		if !j.note(n.Left, useProperty) {
+			return false
+		}
+		j.names[len(j.names)-1].key = n.Right.Text
+		return true
 	case js.CallExpression, js.NewExpression, js.OptionalCallExpression:
 		if j.follows(n, pureComment) {
 			j.annotated = true
@@ -208,6 +218,21 @@ func (j *judge) isBuiltin(n *js.Node) bool {
 	return object.Kind == js.MetaProperty || object.Kind == js.Identifier && builtins[object.Text] && j.note(object, useBuiltin)
 }
 
+// constantsOf lists the keys of an object literal that is a table of constants, such as error codes.
+func constantsOf(n *js.Node) []string {
+	if n.Kind != js.ObjectExpression {
+		return nil
+	}
+	var keys []string
+	for _, property := range n.List {
+		if property.Kind != js.ObjectProperty || property.Has(js.Computed) || !isPrimitive(property.Right) && property.Right.Kind != js.Identifier {
+			return nil
+		}
+		keys = append(keys, keyName(property.Left))
+	}
+	return keys
+}
+
 // isPrimitive reports whether converting the value of n surely runs no code.
 func isPrimitive(n *js.Node) bool {
 	switch n.Kind {
@@ -239,6 +264,11 @@ func (m *Module) timingOf(in *piece, code *purity, depth int) timing {
 		switch {
 		case use.kind == useBuiltin && s.module != nil:
 			return effectful
+		case use.kind == useProperty:
+			if s.mutated || len(s.parts) != 1 || !slices.Contains(s.parts[0].constants, use.key) {
+				return effectful
+			}
+			result = max(result, inTurn) // the property may be assigned
 		case use.kind == useCall:
 			if s.mutated || len(s.parts) != 1 || s.parts[0].function == nil {
 				return effectful
