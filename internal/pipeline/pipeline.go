@@ -154,7 +154,7 @@ func blame(culprit plugin.Plugin, hook string, err error) error {
 // Start forgets what earlier builds loaded, and runs the plugins' BuildStart hooks. Until End, plugins see each module
 // once, however often it is asked for.
 func (p *Pipeline) Start() error {
-	p.records.clear()
+	p.clear()
 	p.Assets.Clear()
 	p.barrels.Store(new(fscache.Memo[string, *barrel]))
 	p.forgetDisk()

@@ -198,7 +198,7 @@ func remembered[R any](c *Config, function node.Handle) func(string) R {
 }
 
 func (c *Config) takeVue() {
-	o, s := &c.Options.Vue, c.vite.Vue
+	o, s := &c.Vue, c.vite.Vue
 	fill(&o.Filter, s.Components)
 	fill(&o.Vapor, s.Vapor)
 	fill(&o.SeparateRender, s.SeparateRender)
