@@ -281,3 +281,9 @@ export default { plugins: [vue(), {
 `)
 	wantEqual(t, printed(t, Options{Root: root}), "named true")
 }
+
+func TestAStarInTheProjectsPathIsNoGlob(t *testing.T) {
+	t.Parallel()
+	root := testkit.Dir(t, "-- a*b/vite.config.mjs --\nexport default { define: { A: 1 } }\n-- a*b/main.js --\nconsole.log(A)")
+	wantEqual(t, printed(t, Options{Root: root + "/a*b"}), "1")
+}

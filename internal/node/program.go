@@ -42,7 +42,8 @@ type BundleOptions struct {
 func Bundle(path string, given BundleOptions) (*Program, error) {
 	b := &bundler{BundleOptions: given, program: &Program{Path: path, ESM: isESM(path)}}
 	options := api.BuildOptions{
-		EntryPoints: []string{path}, AbsWorkingDir: filepath.Dir(path), Outfile: path + ".out",
+		EntryPoints:   []string{"./" + filepath.Base(path)}, // a "*" in the whole path would make it a glob
+		AbsWorkingDir: filepath.Dir(path), Outfile: path + ".out",
 		Bundle: true, Platform: api.PlatformNode, Format: api.FormatCommonJS, Sourcemap: api.SourceMapExternal,
 		Engines:    []api.Engine{{Name: api.EngineNode, Version: "26"}},
 		MainFields: []string{"main"}, Conditions: []string{"module-sync"},

@@ -101,7 +101,7 @@ func (p *Pipeline) bundleWorker(importer *plugin.Module, file string) (*asset.As
 
 // bundleWithEsbuild makes a worker one file, for a development server.
 func (p *Pipeline) bundleWithEsbuild(importer *plugin.Module, bundle *asset.Asset, build api.BuildOptions) error {
-	build.EntryPoints, build.Outdir, build.Outfile = []string{bundle.Source}, "", filepath.Join(p.Config.Outdir, "worker.js")
+	build.EntryPoints, build.Outdir, build.Outfile = []string{"./" + p.Config.Relative(bundle.Source)}, "", filepath.Join(p.Config.Outdir, "worker.js")
 	build.Splitting, build.EntryNames, build.Metafile, build.Sourcemap = false, "", true, api.SourceMapInline
 	if !p.Config.ModuleWorkers {
 		build.Format, build.Define["import.meta.url"] = api.FormatIIFE, "self.location.href"
