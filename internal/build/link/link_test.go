@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/testkit"
 )
 
 func filesOf(archive string) map[string]string {
@@ -190,5 +191,46 @@ export default greet("in lazy")
 	}
 	if checked != 4 || !slices.Contains(names, "someone") {
 		t.Errorf("found %d texts, and the names %v", checked, names)
+	}
+}
+
+func TestAGroupWaitsForAModuleThatIsAlsoRequired(t *testing.T) {
+	graph, err := load(filesOf(`
+-- main.js --
+import { made } from "./pure-kit.js"
+import legacy from "./legacy.cjs"
+console.log(made, legacy)
+-- pure-kit.js --
+import { make } from "./pure-index.js"
+export const made = make(0)
+-- pure-index.js --
+export { make } from "./pure-core.js"
+-- pure-core.js --
+import { isObject } from "./pure-shared.js"
+export function make(value) { return isObject(value) ? "object" : "plain" }
+-- pure-shared.js --
+export const isObject = value => typeof value === "object"
+-- legacy.cjs --
+module.exports = require("./pure-shared.js").isObject({})
+`), Options{}, "main.js")
+	if err != nil {
+		t.Fatal(err)
+	}
+	group := Group{Names: map[*Module]string{}}
+	for _, m := range graph.Modules {
+		if m.stem() == "pure-kit" {
+			group.Names[m] = "kit"
+		}
+	}
+	files, entries, err := write(graph, graph.Split(SplitOptions{Groups: []Group{group}}), minified)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	for name, code := range files {
+		testkit.Write(t, dir, name, code)
+	}
+	if got := strings.TrimSpace(testkit.Node(t, dir, entries[0])); got != "plain true" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -117,6 +117,16 @@ func (s *shaker) include(m *Module) {
 	if !m.included {
 		m.included = true
 		s.reach(m)
+		for _, child := range m.children {
+			s.dependOnRunner(m, child)
+		}
+	}
+}
+
+// dependOnRunner makes user wait for m, if that gives a wrapped ES module's variables their values.
+func (s *shaker) dependOnRunner(user, m *Module) {
+	if m == m.owner.runner && !m.owner.commonJS {
+		s.depend(user, m)
 	}
 }
 
@@ -166,6 +176,7 @@ func (s *shaker) use(user *Module, used *symbol) {
 		for _, effect := range s.barrels.between(user.owner, home.owner) {
 			user.passes = append(user.passes, effect)
 			s.reach(effect)
+			s.dependOnRunner(user, effect)
 		}
 	}
 }
