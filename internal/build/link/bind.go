@@ -192,6 +192,11 @@ func (b *binder) namespaceOf(m *Module, name string) *namespace {
 func (b *binder) findNamespace(m *Module) {
 	for _, p := range m.parts {
 		switch {
+		case p.kind == partDeclarator && strings.HasSuffix(p.text[p.start:p.end], " = {}"):
+			// A namespace without members has no other sign, and any empty object may as well be made first.
+			if s := p.symbols[p.declares[0]]; !s.mutated && strings.HasSuffix(strings.TrimRight(s.name, "0123456789"), "_exports") {
+				p.kind = partNamespace
+			}
 		case p.is(shapeExports):
 			b.namespaceOf(m, p.shape.subject).members = p.shape.members
 			p.drop()

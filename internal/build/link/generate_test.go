@@ -31,6 +31,7 @@ type draft struct {
 	name                          string
 	commonJS, isEntry, isRequired bool
 	quiet                         bool // it has no side effects
+	isPure                        bool // nor has anything that it imports, and its name tells the linker so
 	awaits                        bool
 	imports                       []int
 	exports                       []string // a name's first letter tells its kind: "f" is a function
@@ -64,6 +65,10 @@ func generate(seed uint64) *program {
 	g.connect()
 	for i := count - 1; i >= 0; i-- {
 		g.declareExports(i)
+		m := g.modules[i]
+		if m.isPure = m.quiet && !m.commonJS && !m.awaits && !slices.ContainsFunc(m.imports, func(j int) bool { return !g.modules[j].isPure }); m.isPure {
+			m.name = "pure-" + m.name
+		}
 	}
 	p := &program{seed: seed, files: map[string]string{}}
 	for i, m := range g.modules {
@@ -218,7 +223,7 @@ func (g *generator) writeExport(m *draft, name string) {
 		m.add(`class %s { static id = "%[1]s" }; const own = { id: "%[1]s", %[1]s }; export { own as %[1]s }; export default [own]`, name)
 	case 'f':
 		change := ""
-		if counter := "v" + name[1:]; slices.Contains(m.exports, counter) && !g.racy {
+		if counter := "v" + name[1:]; slices.Contains(m.exports, counter) && !g.racy && !m.isPure {
 			change = fmt.Sprintf(`read(() => %s &&= [%[1]s.length + %[1]s[0]]);`, counter)
 		}
 		values := slices.DeleteFunc(slices.Clone(m.locals), func(name string) bool { return name[0] == 'f' })
