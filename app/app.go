@@ -10,10 +10,10 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/base/timing"
 	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/build/output"
-	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/timing"
+	"github.com/esvue/esvue/internal/bundler/messages"
 )
 
 type (

@@ -11,8 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/esvue/esvue/internal/base/timing"
 	"github.com/esvue/esvue/internal/testkit"
-	"github.com/esvue/esvue/internal/timing"
 )
 
 const cachedApp = `

@@ -9,8 +9,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/bundler/messages"
+	"github.com/esvue/esvue/internal/project/paths"
 	"github.com/esvue/esvue/internal/testkit"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/esvue/esvue/internal/build/page"
 	"github.com/esvue/esvue/internal/build/placeholder"
-	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/pipeline"
 	"github.com/esvue/esvue/plugin"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/testkit"
 )
 

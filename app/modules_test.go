@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/esvue/esvue/internal/build/placeholder"
-	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/testkit"
 )
 

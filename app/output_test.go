@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/internal/testkit"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 func TestLazyCSSLoadsOnceAndInOrder(t *testing.T) {

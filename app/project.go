@@ -12,11 +12,11 @@ import (
 	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/build/output"
 	"github.com/esvue/esvue/internal/build/page"
-	"github.com/esvue/esvue/internal/install"
-	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/build/report"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/pipeline"
-	"github.com/esvue/esvue/internal/report"
+	"github.com/esvue/esvue/internal/project/install"
+	"github.com/esvue/esvue/internal/project/paths"
 )
 
 // A Project is a folder whose config has been read. It keeps compiled components and child processes between builds.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/esvue/esvue/compiler"
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 func compileWith(t *testing.T, source string, opts compiler.Options) string {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/esvue/esvue/compiler"
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 func TestUsersTransformsRunAheadOfVapor(t *testing.T) {

@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/esvue/esvue/devserver/internal/graph"
-	"github.com/esvue/esvue/internal/fscache"
-	"github.com/esvue/esvue/internal/install"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/watch"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/project/install"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/project/watch"
 )
 
 // chores is work that needs Server.mu, from those who must not wait for that: a build may be waiting for them.

@@ -16,11 +16,11 @@ import (
 
 	"github.com/esvue/esvue/devserver/internal/graph"
 	"github.com/esvue/esvue/internal/build/page"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/media"
-	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/internal/node/preprocess"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/web/media"
 )
 
 // warmUp links what is most likely to be asked for first.

@@ -19,7 +19,7 @@ import (
 
 	"github.com/esvue/esvue/devserver/internal/inspect"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/serve"
+	"github.com/esvue/esvue/internal/web/serve"
 )
 
 // ownFolder holds, under the base, the server's own URLs.

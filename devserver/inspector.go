@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/devserver/internal/graph"
-	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/pipeline"
+	"github.com/esvue/esvue/internal/project/paths"
 )
 
 const inspectorName = "inspect"

@@ -17,7 +17,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/esvue/esvue/internal/serve"
+	"github.com/esvue/esvue/internal/web/serve"
 )
 
 // handoverHeader carries a handover with a request between Go and Node. In an answer from Go, it says why there is

@@ -14,10 +14,10 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/internal/build/page"
-	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/bundler/messages"
+	"github.com/esvue/esvue/internal/node/viteconfig"
 	"github.com/esvue/esvue/internal/pipeline"
-	"github.com/esvue/esvue/internal/viteconfig"
+	"github.com/esvue/esvue/internal/project/paths"
 	"github.com/esvue/esvue/plugin"
 )
 

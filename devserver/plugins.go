@@ -15,10 +15,10 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/devserver/internal/graph"
-	"github.com/esvue/esvue/internal/loaders"
-	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/bundler/loaders"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/node"
-	"github.com/esvue/esvue/internal/watch"
+	"github.com/esvue/esvue/internal/project/watch"
 )
 
 // closeTime is how long plugins may take over their hooks for a server that closes.

@@ -11,13 +11,13 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/devserver/internal/graph"
+	"github.com/esvue/esvue/internal/base/syncmap"
 	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/build/page"
-	"github.com/esvue/esvue/internal/install"
-	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/pipeline"
-	"github.com/esvue/esvue/internal/syncmap"
-	"github.com/esvue/esvue/internal/watch"
+	"github.com/esvue/esvue/internal/project/install"
+	"github.com/esvue/esvue/internal/project/watch"
 	"github.com/esvue/esvue/plugin"
 )
 

@@ -19,8 +19,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/app"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/watch"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/project/watch"
 )
 
 // Options describe a development server. The zero value serves index.html of the working directory at "/".

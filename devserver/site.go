@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/app"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/serve"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/web/serve"
 )
 
 // A site is what requests need to know of the project. It is replaced, never changed.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/pipeline"
 	"github.com/esvue/esvue/plugin"
 )

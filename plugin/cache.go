@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/project/fscache"
 )
 
 // A cache keeps, for each module, what was last made of it. An entry holds while the module's text is the same and

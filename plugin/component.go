@@ -8,9 +8,9 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/fscache"
-	"github.com/esvue/esvue/internal/loaders"
-	"github.com/esvue/esvue/internal/stack"
+	"github.com/esvue/esvue/internal/bundler/loaders"
+	"github.com/esvue/esvue/internal/bundler/stack"
+	"github.com/esvue/esvue/internal/project/fscache"
 	"github.com/esvue/esvue/sfc"
 )
 

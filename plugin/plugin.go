@@ -17,10 +17,10 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/fscache"
-	"github.com/esvue/esvue/internal/merge"
-	"github.com/esvue/esvue/internal/packagejson"
-	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/internal/bundler/merge"
+	"github.com/esvue/esvue/internal/node/preprocess"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/project/packagejson"
 	"github.com/esvue/esvue/sfc"
 )
 

@@ -16,8 +16,8 @@ import (
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/internal/testkit"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // optionsFor builds App.vue, and leaves vue an import.

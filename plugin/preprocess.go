@@ -9,9 +9,9 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/diag"
-	diskcache "github.com/esvue/esvue/internal/cache"
-	"github.com/esvue/esvue/internal/fscache"
-	"github.com/esvue/esvue/internal/preprocess"
+	diskcache "github.com/esvue/esvue/internal/base/cache"
+	"github.com/esvue/esvue/internal/node/preprocess"
+	"github.com/esvue/esvue/internal/project/fscache"
 )
 
 // tools are the preprocessors of one api.Build or api.Context, and what they have made.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/loaders"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/bundler/loaders"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // sourceMapComment composes the module's maps into the comment from which esbuild reads an input's map.

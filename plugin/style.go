@@ -11,9 +11,9 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 	"github.com/esvue/esvue/sfc"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/project/packagejson"
 )
 
 // installedVue finds the vue package that the project sees, or else a file in dir.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/nocopy"
-	"github.com/esvue/esvue/internal/script"
-	"github.com/esvue/esvue/internal/splice"
+	"github.com/esvue/esvue/internal/base/nocopy"
+	"github.com/esvue/esvue/internal/text/splice"
+	"github.com/esvue/esvue/sfc/internal/script"
 )
 
 // Compile turns the text of a .vue file into a module. It reports the problems of all blocks, not only the first.

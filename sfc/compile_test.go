@@ -14,9 +14,9 @@ import (
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/internal/testkit"
 	"github.com/esvue/esvue/internal/testkit/golden"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // card is a component of a usual size, with some of everything.

@@ -7,7 +7,7 @@ package sfc
 import (
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/css"
+	"github.com/esvue/esvue/sfc/internal/css"
 )
 
 // A Descriptor is a .vue file, split into its blocks. A block that the file lacks is nil.

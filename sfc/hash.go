@@ -7,7 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/esvue/esvue/internal/casing"
+	"github.com/esvue/esvue/internal/text/casing"
 )
 
 // A digest hashes a sequence of texts. Carriage returns do not count, so that a checkout on Windows hashes the same.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/project/fscache"
 )
 
 // loadTemplate parses a template that has a src or is in another language.

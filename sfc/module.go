@@ -6,7 +6,7 @@ import (
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/script"
+	"github.com/esvue/esvue/sfc/internal/script"
 )
 
 // StyleQuery is what follows the file's name where a module imports its style block number index.

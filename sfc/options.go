@@ -2,7 +2,7 @@ package sfc
 
 import (
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // Options configure [Compile], [CompileScript] and [Parse]. The zero value compiles for development.

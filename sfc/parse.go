@@ -6,7 +6,7 @@ import (
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/css"
+	"github.com/esvue/esvue/sfc/internal/css"
 )
 
 // Parse splits a .vue file into its blocks and, in the same pass, parses its template. Of the options it reads

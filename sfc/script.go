@@ -7,7 +7,7 @@ import (
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/script"
+	"github.com/esvue/esvue/sfc/internal/script"
 )
 
 // A ScriptResult is the compiled scripts of a component. With errors, it has only Dependencies and Diagnostics.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/css"
+	"github.com/esvue/esvue/sfc/internal/css"
 )
 
 // StyleOptions configure [CompileStyle]. The zero value only checks the CSS.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/charset"
+	"github.com/esvue/esvue/internal/text/charset"
 )
 
 // MaxSize is the size, in bytes, of the largest file that is compiled.

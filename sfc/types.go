@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/tstype"
+	"github.com/esvue/esvue/sfc/internal/tstype"
 )
 
 // A TypeCache holds the files that types are imported from, with their tsconfigs and package.json files.

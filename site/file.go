@@ -15,7 +15,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/esvue/esvue/internal/media"
+	"github.com/esvue/esvue/internal/web/media"
 )
 
 // A file is what has been worked out about one version of a file.

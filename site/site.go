@@ -16,8 +16,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/esvue/esvue/internal/media"
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/web/media"
 )
 
 // Options describe how an app is served. The zero value suits a build with the default settings.

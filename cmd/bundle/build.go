@@ -17,8 +17,8 @@ import (
 	"github.com/evanw/esbuild/pkg/cli"
 
 	"github.com/esvue/esvue/app"
-	"github.com/esvue/esvue/internal/gzipsize"
-	"github.com/esvue/esvue/internal/merge"
+	"github.com/esvue/esvue/internal/bundler/merge"
+	"github.com/esvue/esvue/internal/web/gzipsize"
 )
 
 // A buildCommand is one call of "bundle".

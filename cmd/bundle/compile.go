@@ -15,10 +15,10 @@ import (
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/base/parallel"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/packagejson"
-	"github.com/esvue/esvue/internal/parallel"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/project/packagejson"
 	"github.com/esvue/esvue/plugin"
 	"github.com/esvue/esvue/sfc"
 )

@@ -10,8 +10,8 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/scaffold"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/project/scaffold"
 )
 
 const initHelp = `Start a project: a Vue app with a router and TypeScript, which builds without Node.

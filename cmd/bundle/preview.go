@@ -13,7 +13,7 @@ import (
 
 	"github.com/esvue/esvue/app"
 	"github.com/esvue/esvue/internal/build/urls"
-	"github.com/esvue/esvue/internal/serve"
+	"github.com/esvue/esvue/internal/web/serve"
 	"github.com/esvue/esvue/site"
 )
 

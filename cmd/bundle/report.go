@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/esvue/esvue/app"
-	"github.com/esvue/esvue/internal/gzipsize"
+	"github.com/esvue/esvue/internal/web/gzipsize"
 )
 
 // reportRows bounds the report. The largest files are the ones that people act on.

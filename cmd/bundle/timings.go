@@ -6,7 +6,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/esvue/esvue/app"
-	"github.com/esvue/esvue/internal/timing"
+	"github.com/esvue/esvue/internal/base/timing"
 )
 
 // timings prints where a build's time went: the phases in order, then the rest by kind, the costliest first.

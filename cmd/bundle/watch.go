@@ -12,8 +12,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/build/dist"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/watch"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/project/watch"
 )
 
 // keepBuilding builds after each change, until it is interrupted.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/esvue/esvue/internal/slab"
+	"github.com/esvue/esvue/internal/base/slab"
 )
 
 // The limits bound the height of a tree, so that neither the parser nor a recursive walk can overflow

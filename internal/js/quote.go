@@ -3,7 +3,7 @@ package js
 import (
 	"unicode/utf8"
 
-	"github.com/esvue/esvue/internal/swar"
+	"github.com/esvue/esvue/internal/text/swar"
 )
 
 // Quote returns s as a string literal; see AppendQuoted.

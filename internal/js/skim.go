@@ -1,6 +1,6 @@
 package js
 
-import "github.com/esvue/esvue/internal/slab"
+import "github.com/esvue/esvue/internal/base/slab"
 
 // A detail is the start of a piece of syntax that Options.Skim drops.
 type detail struct {

@@ -17,7 +17,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/esvue/esvue/internal/timing"
+	"github.com/esvue/esvue/internal/base/timing"
 )
 
 // DefaultTimeout is how long a child may be idle, or in one synchronous piece of work, while calls wait for it.

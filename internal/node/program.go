@@ -11,11 +11,11 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/packagejson"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/project/packagejson"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // A Program is a config file, in JavaScript or TypeScript, joined with the project's files that it imports.

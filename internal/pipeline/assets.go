@@ -10,8 +10,8 @@ import (
 	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/resolve"
 	"github.com/esvue/esvue/internal/build/urls"
-	"github.com/esvue/esvue/internal/media"
-	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/internal/node/preprocess"
+	"github.com/esvue/esvue/internal/web/media"
 	"github.com/esvue/esvue/plugin"
 )
 

@@ -13,14 +13,14 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/base/syncmap"
 	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/placeholder"
 	"github.com/esvue/esvue/internal/build/urls"
-	"github.com/esvue/esvue/internal/fscache"
-	"github.com/esvue/esvue/internal/loaders"
-	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/stack"
-	"github.com/esvue/esvue/internal/syncmap"
+	"github.com/esvue/esvue/internal/bundler/loaders"
+	"github.com/esvue/esvue/internal/bundler/messages"
+	"github.com/esvue/esvue/internal/bundler/stack"
+	"github.com/esvue/esvue/internal/project/fscache"
 	"github.com/esvue/esvue/plugin"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/resolve"
-	"github.com/esvue/esvue/internal/expand"
-	"github.com/esvue/esvue/internal/loaders"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/bundler/loaders"
+	"github.com/esvue/esvue/internal/pipeline/expand"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 	"github.com/esvue/esvue/plugin"
 )
 

@@ -13,12 +13,12 @@ import (
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/build/limits"
 	"github.com/esvue/esvue/internal/build/urls"
-	"github.com/esvue/esvue/internal/charset"
-	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/bundler/loaders"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/loaders"
-	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/internal/node/preprocess"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/text/charset"
 	"github.com/esvue/esvue/plugin"
 )
 

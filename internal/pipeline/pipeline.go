@@ -16,12 +16,12 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/base/timing"
 	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/build/resolve"
-	"github.com/esvue/esvue/internal/fscache"
-	"github.com/esvue/esvue/internal/preprocess"
-	"github.com/esvue/esvue/internal/timing"
+	"github.com/esvue/esvue/internal/node/preprocess"
+	"github.com/esvue/esvue/internal/project/fscache"
 	"github.com/esvue/esvue/plugin"
 )
 

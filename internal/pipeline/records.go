@@ -6,7 +6,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/syncmap"
+	"github.com/esvue/esvue/internal/base/syncmap"
 )
 
 // records hold what loading found beside the scripts that esbuild bundles.

@@ -9,11 +9,11 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/build/resolve"
-	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/bundler/loaders"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/loaders"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/internal/node/preprocess"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/project/paths"
 	"github.com/esvue/esvue/plugin"
 )
 

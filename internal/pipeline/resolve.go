@@ -12,10 +12,10 @@ import (
 	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/build/resolve"
 	"github.com/esvue/esvue/internal/build/urls"
-	"github.com/esvue/esvue/internal/media"
-	"github.com/esvue/esvue/internal/packagejson"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/internal/node/preprocess"
+	"github.com/esvue/esvue/internal/project/packagejson"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/web/media"
 	"github.com/esvue/esvue/plugin"
 )
 

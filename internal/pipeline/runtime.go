@@ -7,7 +7,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/project/packagejson"
 	"github.com/esvue/esvue/plugin"
 )
 

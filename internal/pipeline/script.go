@@ -5,10 +5,10 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/decorators"
-	"github.com/esvue/esvue/internal/loaders"
-	"github.com/esvue/esvue/internal/sourcemap"
-	"github.com/esvue/esvue/internal/splice"
+	"github.com/esvue/esvue/internal/bundler/loaders"
+	"github.com/esvue/esvue/internal/pipeline/decorators"
+	"github.com/esvue/esvue/internal/text/sourcemap"
+	"github.com/esvue/esvue/internal/text/splice"
 	"github.com/esvue/esvue/plugin"
 )
 

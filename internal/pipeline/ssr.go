@@ -3,7 +3,7 @@ package pipeline
 import (
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/viteconfig"
+	"github.com/esvue/esvue/internal/node/viteconfig"
 )
 
 // ForSSR returns a pipeline for the modules that a development server's plugins run under Node. It shares p's assets and

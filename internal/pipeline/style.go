@@ -18,9 +18,9 @@ import (
 	"github.com/esvue/esvue/internal/build/resolve"
 	"github.com/esvue/esvue/internal/build/urls"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/preprocess"
-	"github.com/esvue/esvue/internal/splice"
+	"github.com/esvue/esvue/internal/node/preprocess"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/text/splice"
 	"github.com/esvue/esvue/plugin"
 	"github.com/esvue/esvue/sfc"
 )

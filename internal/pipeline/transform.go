@@ -7,7 +7,7 @@ import (
 
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/build/limits"
-	"github.com/esvue/esvue/internal/loaders"
+	"github.com/esvue/esvue/internal/bundler/loaders"
 	"github.com/esvue/esvue/plugin"
 )
 

@@ -8,10 +8,10 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/bundler/loaders"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/loaders"
-	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/preprocess"
+	"github.com/esvue/esvue/internal/node/preprocess"
 	"github.com/esvue/esvue/plugin"
 )
 

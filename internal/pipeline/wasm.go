@@ -9,7 +9,7 @@ import (
 	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/urls"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/wasm"
+	"github.com/esvue/esvue/internal/pipeline/wasm"
 )
 
 func (p *Pipeline) isWasm(file string, query urls.Query) bool {

@@ -11,9 +11,9 @@ import (
 	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/link"
 	"github.com/esvue/esvue/internal/build/urls"
+	"github.com/esvue/esvue/internal/bundler/messages"
+	"github.com/esvue/esvue/internal/bundler/metafile"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/metafile"
 	"github.com/esvue/esvue/plugin"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/project/fscache"
 )
 
 // Root is the repository's folder.

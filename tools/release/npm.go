@@ -6,7 +6,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/esvue/esvue/internal/install"
+	"github.com/esvue/esvue/internal/project/install"
 )
 
 //go:embed esvue.mjs

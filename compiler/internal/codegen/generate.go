@@ -9,7 +9,7 @@ import (
 	"github.com/esvue/esvue/compiler/internal/core"
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // Generate writes the hoists and the function's body first, since only then is it known what they import.

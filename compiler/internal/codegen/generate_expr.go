@@ -6,7 +6,7 @@ import (
 	"github.com/esvue/esvue/compiler/internal/core"
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // A generator writes a transformed tree into one buffer.

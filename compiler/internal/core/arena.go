@@ -6,11 +6,11 @@ import (
 	"unsafe"
 
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/casing"
+	"github.com/esvue/esvue/internal/base/nocopy"
+	"github.com/esvue/esvue/internal/base/slab"
+	"github.com/esvue/esvue/internal/base/table"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/nocopy"
-	"github.com/esvue/esvue/internal/slab"
-	"github.com/esvue/esvue/internal/table"
+	"github.com/esvue/esvue/internal/text/casing"
 )
 
 // An Arena owns the memory of one tree: its nodes, the strings made for it, and the stages' scratch space.

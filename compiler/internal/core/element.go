@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"unicode/utf16"
 
-	"github.com/esvue/esvue/internal/casing"
+	"github.com/esvue/esvue/internal/text/casing"
 )
 
 func IsDynamicComponentTag(tag string) bool { return tag == "component" || tag == "Component" }

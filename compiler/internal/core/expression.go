@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // EnterDirectives prefixes the expressions of an element's directives.

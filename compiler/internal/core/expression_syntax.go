@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/esvue/esvue/internal/casing"
 	"github.com/esvue/esvue/internal/js"
+	"github.com/esvue/esvue/internal/text/casing"
 )
 
 // Syntax is what a piece of a template is to JavaScript.

@@ -3,7 +3,7 @@ package core
 import (
 	"strings"
 
-	"github.com/esvue/esvue/internal/casing"
+	"github.com/esvue/esvue/internal/text/casing"
 )
 
 // EventModifiers are the modifiers of a v-on, by what applies them.

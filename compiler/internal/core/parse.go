@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/esvue/esvue/compiler/internal/htmlspec"
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/htmlspec"
 )
 
 // A parser reads markup into a tree, in one pass and without recursion.

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/esvue/esvue/internal/htmlspec"
+	"github.com/esvue/esvue/compiler/internal/htmlspec"
 	"github.com/esvue/esvue/internal/js"
 )
 

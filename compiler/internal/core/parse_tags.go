@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/esvue/esvue/internal/htmlspec"
+	"github.com/esvue/esvue/compiler/internal/htmlspec"
 )
 
 // IsNativeTag reports whether a tag names an element of HTML, SVG or MathML.

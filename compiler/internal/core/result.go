@@ -2,7 +2,7 @@ package core
 
 import (
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // A Mapping says that the generated code from byte Generated on comes from byte Original of the file.

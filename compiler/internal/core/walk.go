@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/esvue/esvue/internal/casing"
+	"github.com/esvue/esvue/internal/text/casing"
 )
 
 // componentName derives "TreeItem" from "src/tree-item.vue".

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/esvue/esvue/compiler/internal/constant"
 	"github.com/esvue/esvue/compiler/internal/core"
+	"github.com/esvue/esvue/compiler/internal/htmlspec"
 	"github.com/esvue/esvue/compiler/internal/vnode"
-	"github.com/esvue/esvue/internal/constant"
-	"github.com/esvue/esvue/internal/htmlspec"
 )
 
 // A startTag builds the template literal of an element's start tag, without its ">".

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/esvue/esvue/compiler/internal/core"
+	"github.com/esvue/esvue/compiler/internal/htmlspec"
 	"github.com/esvue/esvue/compiler/internal/vnode"
-	"github.com/esvue/esvue/internal/htmlspec"
 )
 
 // A serverOutput fills one block of the server's render function. Adjacent markup goes into one _push call.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/compiler/internal/core"
+	"github.com/esvue/esvue/compiler/internal/htmlspec"
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/htmlspec"
 	"github.com/esvue/esvue/internal/js"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/esvue/esvue/compiler/internal/constant"
 	"github.com/esvue/esvue/compiler/internal/core"
-	"github.com/esvue/esvue/internal/constant"
-	"github.com/esvue/esvue/internal/htmlspec"
+	"github.com/esvue/esvue/compiler/internal/htmlspec"
 	"github.com/esvue/esvue/internal/js"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/esvue/esvue/compiler/internal/constant"
 	"github.com/esvue/esvue/compiler/internal/core"
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/constant"
 	"github.com/esvue/esvue/internal/js"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/esvue/esvue/compiler/internal/core"
 	"github.com/esvue/esvue/diag"
+	"github.com/esvue/esvue/internal/base/table"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/splice"
-	"github.com/esvue/esvue/internal/table"
+	"github.com/esvue/esvue/internal/text/splice"
 )
 
 // A generator prints a program. Generators are pooled for the sake of their buffers.

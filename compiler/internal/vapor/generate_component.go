@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/compiler/internal/core"
-	"github.com/esvue/esvue/internal/splice"
+	"github.com/esvue/esvue/internal/text/splice"
 )
 
 func (g *generator) writeComponent(op *operation) {

@@ -3,7 +3,7 @@ package vapor
 import (
 	"slices"
 
-	"github.com/esvue/esvue/internal/table"
+	"github.com/esvue/esvue/internal/base/table"
 )
 
 // A helper is an export of Vue's runtime. The zero value is none.

@@ -13,8 +13,8 @@ package vapor
 import (
 	"github.com/esvue/esvue/compiler/internal/core"
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/slab"
-	"github.com/esvue/esvue/internal/table"
+	"github.com/esvue/esvue/internal/base/slab"
+	"github.com/esvue/esvue/internal/base/table"
 )
 
 // A program is a lowered template, and the memory that it is made of.

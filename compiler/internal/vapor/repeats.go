@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/esvue/esvue/compiler/internal/core"
-	"github.com/esvue/esvue/internal/casing"
+	"github.com/esvue/esvue/internal/base/table"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/table"
+	"github.com/esvue/esvue/internal/text/casing"
 )
 
 // repeats finds what one effect reads more than once, so that it can be read once into a variable:

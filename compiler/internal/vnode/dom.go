@@ -3,10 +3,10 @@ package vnode
 import (
 	"slices"
 
+	"github.com/esvue/esvue/compiler/internal/constant"
 	"github.com/esvue/esvue/compiler/internal/core"
+	"github.com/esvue/esvue/compiler/internal/htmlspec"
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/constant"
-	"github.com/esvue/esvue/internal/htmlspec"
 )
 
 // DirectiveTransform finds the transform of a directive, or nil if the directive is left to run time or to another transform.

@@ -3,9 +3,9 @@ package vnode
 import (
 	"strings"
 
+	"github.com/esvue/esvue/compiler/internal/constant"
 	"github.com/esvue/esvue/compiler/internal/core"
-	"github.com/esvue/esvue/internal/constant"
-	"github.com/esvue/esvue/internal/htmlspec"
+	"github.com/esvue/esvue/compiler/internal/htmlspec"
 	"github.com/esvue/esvue/internal/js"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/bundler/loaders"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/loaders"
 )
 
 // parse returns nil for code that does not parse.

@@ -16,8 +16,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/build/page"
-	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/bundler/messages"
+	"github.com/esvue/esvue/internal/project/paths"
 )
 
 // A Graph holds the modules that a project's entries have been seen to reach.

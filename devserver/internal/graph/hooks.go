@@ -7,7 +7,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/bundler/messages"
 )
 
 // hooks are the callbacks of the project's esbuild plugins. The graph calls them itself, so that it can keep their

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/project/paths"
 )
 
 // inputs are the paths that modules were made from, and those that were looked for on the way.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/bundler/merge"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/merge"
 )
 
 // Imports of these give a module its own exports, and its import.meta.hot.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/bundler/loaders"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/loaders"
 	"github.com/esvue/esvue/internal/pipeline"
 )
 

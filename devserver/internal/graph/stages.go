@@ -9,8 +9,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/base/syncmap"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/syncmap"
 	"github.com/esvue/esvue/plugin"
 )
 

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/esvue/esvue/internal/pipeline"
-	"github.com/esvue/esvue/internal/ui"
+	"github.com/esvue/esvue/internal/web/ui"
 )
 
 //go:embed page

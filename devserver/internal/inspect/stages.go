@@ -14,11 +14,11 @@ import (
 
 	"github.com/esvue/esvue/compiler"
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/fscache"
-	"github.com/esvue/esvue/internal/loaders"
-	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/packagejson"
+	"github.com/esvue/esvue/internal/bundler/loaders"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/pipeline"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/project/packagejson"
 	"github.com/esvue/esvue/plugin"
 	"github.com/esvue/esvue/sfc"
 )

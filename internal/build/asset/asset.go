@@ -10,15 +10,15 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/base/nocopy"
+	"github.com/esvue/esvue/internal/base/syncmap"
 	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/build/dist"
 	"github.com/esvue/esvue/internal/build/link"
 	"github.com/esvue/esvue/internal/build/placeholder"
 	"github.com/esvue/esvue/internal/build/urls"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/media"
-	"github.com/esvue/esvue/internal/nocopy"
-	"github.com/esvue/esvue/internal/syncmap"
+	"github.com/esvue/esvue/internal/web/media"
 )
 
 // An Asset is a file that the output refers to by URL. It is written only if something that is left in does.

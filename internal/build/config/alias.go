@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/project/paths"
 )
 
 // normalizeAliases makes relative replacements absolute, and reads "@/" → "src/" as "@" → "src".

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/esvue/esvue/internal/fscache"
 	"github.com/esvue/esvue/internal/node"
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/project/paths"
 )
 
 // takeBuild fills in the options from the Vite config's "build" and "ssr".

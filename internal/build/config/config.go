@@ -15,18 +15,18 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/base/cache"
+	"github.com/esvue/esvue/internal/base/timing"
 	"github.com/esvue/esvue/internal/build/limits"
 	"github.com/esvue/esvue/internal/build/resolve"
 	"github.com/esvue/esvue/internal/build/urls"
-	"github.com/esvue/esvue/internal/cache"
-	"github.com/esvue/esvue/internal/fscache"
-	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/node"
-	"github.com/esvue/esvue/internal/packagejson"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/preprocess"
-	"github.com/esvue/esvue/internal/timing"
-	"github.com/esvue/esvue/internal/viteconfig"
+	"github.com/esvue/esvue/internal/node/preprocess"
+	"github.com/esvue/esvue/internal/node/viteconfig"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/project/packagejson"
+	"github.com/esvue/esvue/internal/project/paths"
 	"github.com/esvue/esvue/plugin"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/lowercss"
+	"github.com/esvue/esvue/internal/build/lowercss"
 )
 
 // FinishCSS minifies CSS, and rewrites it for the build's browsers. Even for CSS esbuild parses its own

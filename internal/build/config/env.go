@@ -13,9 +13,9 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/build/placeholder"
-	"github.com/esvue/esvue/internal/dotenv"
+	"github.com/esvue/esvue/internal/bundler/merge"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/merge"
+	"github.com/esvue/esvue/internal/project/dotenv"
 )
 
 // readEnv fills in the public variables, and decides on NODE_ENV. As in Vite, the mode has no say in that.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/fscache"
-	"github.com/esvue/esvue/internal/packagejson"
-	"github.com/esvue/esvue/internal/viteconfig"
+	"github.com/esvue/esvue/internal/node/viteconfig"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/project/packagejson"
 )
 
 // An Output is one form in which a build is written. Its patterns and Dir are filled in.

@@ -8,8 +8,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/build/resolve"
-	"github.com/esvue/esvue/internal/packagejson"
-	"github.com/esvue/esvue/internal/tsconfig"
+	"github.com/esvue/esvue/internal/project/packagejson"
+	"github.com/esvue/esvue/internal/project/tsconfig"
 	"github.com/esvue/esvue/plugin"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/merge"
+	"github.com/esvue/esvue/internal/bundler/merge"
 	"github.com/esvue/esvue/internal/node"
-	"github.com/esvue/esvue/internal/viteconfig"
+	"github.com/esvue/esvue/internal/node/viteconfig"
 )
 
 // Server holds Vite's server options.

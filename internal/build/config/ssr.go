@@ -5,8 +5,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/esvue/esvue/internal/packagejson"
-	"github.com/esvue/esvue/internal/viteconfig"
+	"github.com/esvue/esvue/internal/node/viteconfig"
+	"github.com/esvue/esvue/internal/project/packagejson"
 )
 
 // IsSSRExternal reports whether a build for a server leaves the import of a package to Node. Vite bundles a package that

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/project/paths"
 )
 
 // check refuses to write over anything that is not ours, and notes the obstacles that are.

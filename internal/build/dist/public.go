@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/project/paths"
 )
 
 // Public is what a public folder holds.

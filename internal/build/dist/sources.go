@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/project/paths"
 )
 
 // sources knows where the files of this project, and of others, are.

@@ -10,12 +10,12 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/diag"
-	"github.com/esvue/esvue/internal/fscache"
+	"github.com/esvue/esvue/internal/bundler/loaders"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/jsonc"
-	"github.com/esvue/esvue/internal/loaders"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/tsconfig"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/project/jsonc"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/project/tsconfig"
 	"github.com/esvue/esvue/plugin"
 )
 

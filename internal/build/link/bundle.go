@@ -12,7 +12,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/nocopy"
+	"github.com/esvue/esvue/internal/base/nocopy"
 )
 
 // esbuild sees each import() as an external marker, so it neither splits nor wraps anything for it. To have the targets

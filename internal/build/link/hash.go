@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/esvue/esvue/internal/nocopy"
+	"github.com/esvue/esvue/internal/base/nocopy"
 )
 
 // Chunks hold each other's names, so they are rendered with a stand-in for each hash. It looks like Rollup's, "!~{001}~",

@@ -10,8 +10,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/esvue/esvue/internal/sourcemap"
 	"github.com/esvue/esvue/internal/testkit"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 func filesOf(archive string) map[string]string {

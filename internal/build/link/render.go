@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/esvue/esvue/internal/base/nocopy"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/nocopy"
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // RenderOptions say how chunks are written.

@@ -3,8 +3,8 @@ package link
 import (
 	"strings"
 
+	"github.com/esvue/esvue/internal/base/slab"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/slab"
 )
 
 // PlaceholderPrefix begins the names of the globals that stand for what only rendering knows; see Chunk.Fills.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // A mapping is esbuild's source map, with each segment's offset in the output.

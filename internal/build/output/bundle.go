@@ -8,13 +8,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/esvue/esvue/internal/base/nocopy"
 	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/config"
 	"github.com/esvue/esvue/internal/build/link"
 	"github.com/esvue/esvue/internal/build/placeholder"
-	"github.com/esvue/esvue/internal/nocopy"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/viteconfig"
+	"github.com/esvue/esvue/internal/node/viteconfig"
+	"github.com/esvue/esvue/internal/project/paths"
 )
 
 // A bundle is the files of one output.

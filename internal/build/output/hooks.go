@@ -8,8 +8,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/build/placeholder"
-	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/bundler/messages"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // makeCode gives the chunks their CSS files and their code. As in Vite, renderChunk hooks see code that is not minified

@@ -14,12 +14,12 @@ import (
 	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/link"
 	"github.com/esvue/esvue/internal/build/page"
-	"github.com/esvue/esvue/internal/media"
-	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/bundler/messages"
+	"github.com/esvue/esvue/internal/node/preprocess"
+	"github.com/esvue/esvue/internal/node/viteconfig"
 	"github.com/esvue/esvue/internal/pipeline"
-	"github.com/esvue/esvue/internal/preprocess"
-	"github.com/esvue/esvue/internal/viteconfig"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/web/media"
 )
 
 // An input is a page, a script, a style sheet or an asset that the build starts from. Its entry's Number is its place

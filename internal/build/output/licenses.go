@@ -12,8 +12,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/esvue/esvue/internal/packagejson"
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/project/packagejson"
+	"github.com/esvue/esvue/internal/project/paths"
 )
 
 // A license is that of one bundled package, as build.license lists it.

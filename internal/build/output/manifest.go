@@ -8,7 +8,7 @@ import (
 
 	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/link"
-	"github.com/esvue/esvue/internal/merge"
+	"github.com/esvue/esvue/internal/bundler/merge"
 )
 
 // A Manifest is Vite's list of what a build made of each source, by the source's path from Root. A chunk that has no

@@ -12,9 +12,9 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/esvue/esvue/internal/build/urls"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/sourcemap"
-	"github.com/esvue/esvue/internal/viteconfig"
+	"github.com/esvue/esvue/internal/node/viteconfig"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // finishFile gives a script or a sheet its contents, with a comment that leads to its map. It returns the map's file, if any.

@@ -15,11 +15,11 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/base/timing"
 	"github.com/esvue/esvue/internal/build/link"
 	"github.com/esvue/esvue/internal/build/page"
-	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/pipeline"
-	"github.com/esvue/esvue/internal/timing"
 )
 
 // A Result is what a build made. After an error it has no Files, and nothing was written.

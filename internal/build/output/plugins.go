@@ -5,10 +5,10 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/esvue/esvue/internal/base/nocopy"
 	"github.com/esvue/esvue/internal/build/link"
-	"github.com/esvue/esvue/internal/nocopy"
+	"github.com/esvue/esvue/internal/node/viteconfig"
 	"github.com/esvue/esvue/internal/pipeline"
-	"github.com/esvue/esvue/internal/viteconfig"
 )
 
 // generate shows files to the plugins, and returns them as those leave them.

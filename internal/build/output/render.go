@@ -12,10 +12,10 @@ import (
 
 	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/link"
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/node/viteconfig"
 	"github.com/esvue/esvue/internal/pipeline"
-	"github.com/esvue/esvue/internal/sourcemap"
-	"github.com/esvue/esvue/internal/viteconfig"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // A rendering turns one graph into chunks, for a bundle.

@@ -16,11 +16,11 @@ import (
 	"github.com/esvue/esvue/internal/build/asset"
 	"github.com/esvue/esvue/internal/build/link"
 	"github.com/esvue/esvue/internal/build/placeholder"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/messages"
+	"github.com/esvue/esvue/internal/node/preprocess"
 	"github.com/esvue/esvue/internal/pipeline"
-	"github.com/esvue/esvue/internal/preprocess"
-	"github.com/esvue/esvue/internal/sourcemap"
+	"github.com/esvue/esvue/internal/text/sourcemap"
 )
 
 // addSheets makes the CSS files: one for each chunk that has styles, one for all, or one beside each plain entry.

@@ -13,8 +13,8 @@ import (
 	"github.com/esvue/esvue/internal/build/link"
 	"github.com/esvue/esvue/internal/build/placeholder"
 	"github.com/esvue/esvue/internal/build/urls"
+	"github.com/esvue/esvue/internal/bundler/merge"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/merge"
 )
 
 // locate says how the output file host refers to a file of the output, or of the public folder.

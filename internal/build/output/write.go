@@ -13,7 +13,7 @@ import (
 
 	"github.com/esvue/esvue/internal/build/dist"
 	"github.com/esvue/esvue/internal/build/page"
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/project/paths"
 )
 
 // Text that tells a built page, a manifest and a metafile from what people write.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/esvue/esvue/diag"
 	"github.com/esvue/esvue/internal/build/config"
-	"github.com/esvue/esvue/internal/splice"
+	"github.com/esvue/esvue/internal/text/splice"
 )
 
 // fillEnv replaces each %NAME% of a public variable. A value stays text: it is escaped for where it stands.

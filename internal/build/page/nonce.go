@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/esvue/esvue/internal/splice"
+	"github.com/esvue/esvue/internal/text/splice"
 	"github.com/esvue/esvue/plugin"
 )
 

@@ -13,12 +13,12 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/esvue/esvue/internal/base/syncmap"
 	"github.com/esvue/esvue/internal/build/config"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/messages"
-	"github.com/esvue/esvue/internal/paths"
 	"github.com/esvue/esvue/internal/pipeline"
-	"github.com/esvue/esvue/internal/syncmap"
+	"github.com/esvue/esvue/internal/project/paths"
 	"github.com/esvue/esvue/plugin"
 )
 

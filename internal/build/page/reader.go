@@ -16,11 +16,11 @@ import (
 	"github.com/esvue/esvue/internal/build/placeholder"
 	"github.com/esvue/esvue/internal/build/resolve"
 	"github.com/esvue/esvue/internal/build/urls"
+	"github.com/esvue/esvue/internal/bundler/messages"
 	"github.com/esvue/esvue/internal/js"
-	"github.com/esvue/esvue/internal/messages"
 	"github.com/esvue/esvue/internal/node"
-	"github.com/esvue/esvue/internal/preprocess"
-	"github.com/esvue/esvue/internal/splice"
+	"github.com/esvue/esvue/internal/node/preprocess"
+	"github.com/esvue/esvue/internal/text/splice"
 	"github.com/esvue/esvue/plugin"
 )
 

@@ -7,7 +7,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/esvue/esvue/internal/nocopy"
+	"github.com/esvue/esvue/internal/base/nocopy"
 )
 
 // A placeholder stands, in what esbuild bundles, for something that only the step after it can know. It is

@@ -8,9 +8,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/esvue/esvue/internal/fscache"
-	"github.com/esvue/esvue/internal/packagejson"
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/project/packagejson"
+	"github.com/esvue/esvue/internal/project/paths"
 )
 
 // A manifest is a package.json, with the fields that many imports ask for made ready.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/esvue/esvue/internal/fscache"
-	"github.com/esvue/esvue/internal/packagejson"
-	"github.com/esvue/esvue/internal/paths"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/project/packagejson"
+	"github.com/esvue/esvue/internal/project/paths"
 )
 
 // resolveBare finds a "#name" among the imports of the package around dir, or any other name in a package.

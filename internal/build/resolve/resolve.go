@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/esvue/esvue/internal/fscache"
-	"github.com/esvue/esvue/internal/packagejson"
-	"github.com/esvue/esvue/internal/paths"
-	"github.com/esvue/esvue/internal/tsconfig"
+	"github.com/esvue/esvue/internal/project/fscache"
+	"github.com/esvue/esvue/internal/project/packagejson"
+	"github.com/esvue/esvue/internal/project/paths"
+	"github.com/esvue/esvue/internal/project/tsconfig"
 )
 
 // Options are Vite's resolve options, with their defaults filled in.

@@ -112,7 +112,7 @@ async function serve({ id, module = '', name = '', value }) {
   try {
     const exports = await (modules[module] ??= import(new URL(`../../${module}`, import.meta.url).href))
     const run = () => exports[name](value, goWithin(id))
-    send({ id, value: await (module.startsWith('preprocess/') ? measure('preprocessor', path.basename(module, '.mjs'), run) : run()) })
+    send({ id, value: await (module.startsWith('node/preprocess/') ? measure('preprocessor', path.basename(module, '.mjs'), run) : run()) })
   } catch (thrown) {
     send({ id, error: failureOf(thrown) })
   }

@@ -1,5 +1,5 @@
 // Panes of text, in which spans can be lit. The server's offsets count bytes of UTF-8, and so do those of a pane.
-import { element, fill } from '../../../../internal/ui/ui.js'
+import { element, fill } from '../../../../internal/web/ui/ui.js'
 
 /** @typedef {{ start: number, end: number }} Span */
 

@@ -1,5 +1,5 @@
 // The inspector's page. The chosen component is in the URL's fragment.
-import { byId, element, fill, matcherOf, pageData, useArrowKeys } from '../../../../internal/ui/ui.js'
+import { byId, element, fill, matcherOf, pageData, useArrowKeys } from '../../../../internal/web/ui/ui.js'
 import { CodePane, bytesIn, reveal } from './code.js'
 import { rowsOfBlocks, rowsOfTree } from './tree.js'
 
