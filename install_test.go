@@ -26,7 +26,7 @@ func installing(t *testing.T) {
 		t.Skip("compiles the product afresh")
 	}
 	t.Setenv("CGO_ENABLED", "0")
-	t.Setenv("GOFLAGS", "-trimpath -modcacherw -pgo=off") // with the profile, each build would compile everything twice
+	t.Setenv("GOFLAGS", "-trimpath -modcacherw")
 	t.Setenv("GOWORK", "off")
 }
 
