@@ -66,7 +66,8 @@ func generate(seed uint64) *program {
 	for i := count - 1; i >= 0; i-- {
 		g.declareExports(i)
 		m := g.modules[i]
-		if m.isPure = m.quiet && !m.commonJS && !m.awaits && !slices.ContainsFunc(m.imports, func(j int) bool { return !g.modules[j].isPure }); m.isPure {
+		// A cycle could tell when a pure module runs, which the linker is free to choose.
+		if m.isPure = m.quiet && !g.cycles && !m.commonJS && !m.awaits && !slices.ContainsFunc(m.imports, func(j int) bool { return !g.modules[j].isPure }); m.isPure {
 			m.name = "pure-" + m.name
 		}
 	}
