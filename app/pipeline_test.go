@@ -143,6 +143,17 @@ export default class { x!: 1 }
 -- new/a.ts --
 export default class { x!: 1 }
 `, "false true"},
+		"treeshake.moduleSideEffects": {`
+-- main.js --
+import {} from "./kept.js"
+import {} from "./dropped.js"
+-- kept.js --
+console.log("kept")
+-- dropped.js --
+console.log("dropped")
+-- vite.config.mjs --
+export default { build: { rolldownOptions: { treeshake: { moduleSideEffects: id => !id.endsWith('dropped.js') } } } }
+`, "kept"},
 		"a missing optional peer": {`
 -- main.js --
 import { load } from "kit"

@@ -130,7 +130,8 @@ func (p *Pipeline) resolveFile(request plugin.Import) (plugin.Resolved, error) {
 // for its effect, whatever package.json says, but a CSS module only for its names.
 func (p *Pipeline) hasSideEffects(file string) bool {
 	if preprocess.LangOf(file) == "" {
-		return p.Files().HasSideEffects(file)
+		mayHave := p.Config.MayHaveSideEffects
+		return p.Files().HasSideEffects(file) && (mayHave == nil || mayHave(filepath.ToSlash(file)))
 	}
 	return !p.isCSSModule(file) || p.Config.Dev || p.Config.BuildsEntries()
 }

@@ -55,6 +55,9 @@ type Config struct {
 	CSPNonce     string                   // for each script, style and link of a page
 	AssetSources []viteconfig.AssetSource // further attributes of pages that name assets
 
+	// MayHaveSideEffects can overrule what the packages of scripts say, by id. It may be nil.
+	MayHaveSideEffects func(id string) bool
+
 	// Inline says whether an asset becomes a data URL; its nil leaves that to the limit on size. It may be nil.
 	Inline func(file string) (*bool, error)
 

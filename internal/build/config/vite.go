@@ -134,6 +134,9 @@ func (c *Config) takeGeneral() {
 	fillList(&o.EnvPrefix, s.EnvPrefix)
 	c.viteDefine, c.CSPNonce, c.AssetSources = s.Define, s.CSPNonce, s.AssetSources
 	c.viteEnv, c.NoCSSModules = s.AddedEnv, s.CSSModules.Off
+	if s.SideEffects != 0 {
+		c.MayHaveSideEffects = remembered[bool](c, s.SideEffects)
+	}
 	if s.Tsconfig != "" {
 		s.EsbuildFlags = append(s.EsbuildFlags, "--tsconfig="+s.Tsconfig)
 	}

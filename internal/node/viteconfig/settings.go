@@ -16,8 +16,9 @@ type Settings struct {
 	Define            map[string]string
 	AssetsInclude     *Filter // nil if not set
 
-	LegacyInterop bool   // legacy.inconsistentCjsInterop
-	JSXInject     string // jsxInject of the "oxc" or "esbuild" options
+	SideEffects   node.Handle // treeshake.moduleSideEffects: an id to whether its module may have any
+	LegacyInterop bool        // legacy.inconsistentCjsInterop
+	JSXInject     string      // jsxInject of the "oxc" or "esbuild" options
 	Tsconfig      string
 	CSPNonce      string
 	AssetSources  []AssetSource

@@ -87,6 +87,7 @@ export function checkOutput(output, report) {
   for (const group of groupsOf(output)) {
     refuseOthers(report, `${section}.codeSplitting.groups`, group, `name test priority includeDependenciesRecursively minShareCount minSize maxSize
       minModuleSize maxModuleSize tags entriesAware entriesAwareMergeThreshold debugName`)
+    if (group.entriesAwareMergeThreshold) report.warnings.push("entriesAwareMergeThreshold is not applied: a group's small chunks stay apart")
   }
 }
 

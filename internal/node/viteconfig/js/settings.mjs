@@ -33,6 +33,7 @@ export function settingsOf(config, given, { variables, entries, ownOutDir }, rep
     addedEnv: addedEnv(),
     define,
     assetsInclude: listOf(given.assetsInclude).length ? filterOf(given.assetsInclude, config.root) : null,
+    sideEffects: serve ? 0 : sideEffectsOf(config.build.rollupOptions.treeshake?.moduleSideEffects),
     legacyInterop: Boolean(config.legacy?.inconsistentCjsInterop),
     jsxInject: config.oxc?.jsxInject ?? config.esbuild?.jsxInject ?? '',
     tsconfig: typeof config.tsconfig === 'string' ? config.tsconfig : '',
@@ -78,6 +79,17 @@ function resolveOf({ resolve }, given) {
     extensions: given.resolve?.extensions,
     conditions, mainFields, dedupe, preserveSymlinks,
   }
+}
+
+/** Gives a function that says which modules may have side effects, or 0 if any may. @param {any} setting treeshake.moduleSideEffects */
+function sideEffectsOf(setting) {
+  if (setting == null || setting === true || setting === 'no-external') return 0
+  /** @param {string} id */
+  const byRules = id => listOf(setting).find(rule => !rule.external && (!rule.test || id.search(rule.test) >= 0))?.sideEffects
+  return keep((/** @type {string} */ id) => {
+    if (typeof setting === 'function') return setting(id, false) !== false
+    return setting !== false && (typeof setting[0] === 'object' ? byRules(id) !== false : setting.includes(id))
+  })
 }
 
 /** Lists the further attributes of pages that name assets. @param {any} html */
