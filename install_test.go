@@ -231,6 +231,7 @@ func TestCrossCompiles(t *testing.T) {
 	if os.Getenv("CI") != "true" {
 		t.Skip("compiles the standard library for two more platforms; set CI=true")
 	}
+	t.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -gcflags=all=-N") // these programs never run, and optimising takes long
 	out := t.TempDir()
 	testkit.Run(t, ".", "go", "run", "./tools/release", "-out="+out, "-targets=windows/amd64,darwin/arm64")
 	wantContains(t, testkit.Read(t, out, "SHA256SUMS"), "  esvue-dev-windows-amd64.zip\n", "  esvue-dev-darwin-arm64.tar.gz\n", "  npm/esvue-win32-x64-0.0.0-dev.tgz\n")
